@@ -1,0 +1,86 @@
+/* The console's wiring, for the files of src/atari/ that run it.
+ *
+ *   bus.c          any access, to any chip
+ *   bus_watch.c    the same with an observer
+ *   cpu_general.c  one instruction, through those
+ *   cpu_fast.h     instructions in plain ROM, with RAM and ROM accessed in line; compiled with and without an observer
+ */
+#pragma once
+
+#include "atari/watch.h"
+
+/* A frame in progress. */
+typedef struct {
+    Console *console;
+    const Cartridge *cart;
+    Frame *frame;
+    Watch *watch;
+    Cycle stop_at; /* the fast loop returns by then; 0 when the mapping or the frame's end has changed */
+    bool snooped;  /* the cartridge listens to writes to the TIA's addresses */
+    /* The instruction in hand, for the observer. */
+    Site site;
+    uint16_t pc;
+    Cycle rewind_to; /* BEND_IN_TIME: where the clock goes back to after this instruction, or 0 */
+} Run;
+
+static inline bool selects_tia(uint16_t address)
+{
+    return !(address & 0x1080);
+}
+
+static inline bool selects_ram(uint16_t address)
+{
+    return (address & 0x1280) == RAM_BASE;
+}
+
+/* `now` counts the access's own cycle; `data` is what the bus held before it. */
+uint8_t bus_read_any(Run *run, uint16_t address, Cycle now, uint8_t data);
+void bus_write_any(Run *run, uint16_t address, Cycle now, uint8_t value);
+void bus_write_tia(Run *run, unsigned address, Cycle now, uint8_t value);
+void bus_snoop(Run *run, uint16_t address, uint8_t data, bool is_write);
+/* Makes the frame's sound up to this many samples. */
+void bus_run_audio(Run *run, int samples);
+
+/* How many cycles of a loop, `period` long, that only reads the timer and branches, are sure to change nothing. */
+Cycle bus_idle_cycles(const Run *run, const uint8_t *load, Operation branch, Cycle now, unsigned period);
+
+typedef enum { ACCESS_DATA, ACCESS_STACK, ACCESS_FETCH, ACCESS_DUMMY } Access;
+
+uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access access);
+void watch_write(Run *run, uint16_t address, Cycle now, uint8_t value, Access access);
+void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value);
+
+ALWAYS_INLINE void watch_note(Run *run, EventKind kind, Cycle now, unsigned address, unsigned value, Cycle amount)
+{
+    Watch *watch = run->watch;
+    const Tia *tia = &run->console->tia;
+    if (LIKELY(watch->event_count < MAX_EVENTS))
+        watch->events[watch->event_count++] = (Event){
+            .site = run->site,
+            .pc = run->pc,
+            .beam = (uint16_t)(tia->line * LINE_CYCLES + (now - tia->line_start)),
+            .address = (uint16_t)address,
+            .kind = (uint8_t)kind,
+            .value = (uint8_t)value,
+            .amount = (int32_t)amount,
+        };
+}
+
+/* Whether an indexed read or a branch pays for crossing a page. */
+ALWAYS_INLINE bool watch_crossing(Run *run, Cycle now, uint16_t base, uint16_t target)
+{
+    if (LIKELY(!((base ^ target) & 0xFF00))) {
+        run->watch->stayed_in_page[run->site] = true;
+        return false;
+    }
+    if (run->watch->bends[run->site] & BEND_NO_CROSSING)
+        return false;
+    run->watch->after_crossing = true;
+    watch_note(run, EVENT_CROSSING, now + 1, target, 0, (int16_t)(target - base));
+    return true;
+}
+
+void cpu_step_general(Run *run);
+/* These run until `stop_at`, or an instruction that needs the general step. False if that is the next one. */
+bool cpu_run_fast(Run *run);
+bool cpu_run_watched(Run *run);

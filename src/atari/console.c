@@ -1,0 +1,94 @@
+#include "atari/bus.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* A frame without VSYNC is cut off where Stella cuts it, so that both count frames alike. */
+enum { POWER_ON_OVERDUE_LINE = 51, OVERDUE_LINES = 48 };
+/* BEND_MEET_TIMER stops the clock this long before INTIM reads 0, so that any wait loop gets a pass in. */
+enum { TIMER_MARGIN_CYCLES = 16 };
+
+void console_power_on(Console *console, const Cartridge *cart, Tv tv, unsigned bank)
+{
+    memset(console, 0, offsetof(Console, cart));
+    tia_power_on(&console->tia);
+    riot_power_on(&console->riot);
+    cart_power_on(cart, &console->cart, bank);
+    console->pal = tv == TV_PAL;
+    console->overdue_line = POWER_ON_OVERDUE_LINE;
+    const uint8_t *vector = cart->rom + cart_rom_offset(&console->cart, 0xFFFC);
+    console->cpu = (Cpu){.pc = (uint16_t)(vector[0] | vector[1] << 8), .s = 0xFD};
+    cpu_set_status(&console->cpu, 0);
+    console_set_controls(console, (Controls){0});
+}
+
+void console_set_controls(Console *console, Controls controls)
+{
+    /* The pins of port A and then port B that each control pulls low. A paddle's trigger shares a direction's. */
+    static const uint16_t PINS[BUTTON_COUNT] = {
+        [BUTTON_UP] = 0x10,       [BUTTON_DOWN] = 0x20,     [BUTTON_LEFT] = 0x40,     [BUTTON_RIGHT] = 0x80,
+        [BUTTON_UP2] = 0x01,      [BUTTON_DOWN2] = 0x02,    [BUTTON_LEFT2] = 0x04,    [BUTTON_RIGHT2] = 0x08,
+        [BUTTON_TRIGGER0] = 0x80, [BUTTON_TRIGGER1] = 0x40, [BUTTON_TRIGGER2] = 0x08, [BUTTON_TRIGGER3] = 0x04,
+        [BUTTON_RESET] = 0x0100,  [BUTTON_SELECT] = 0x0200, [BUTTON_BW] = 0x0800,     [BUTTON_HARD] = 0x4000,
+        [BUTTON_HARD2] = 0x8000,
+    };
+    /* The difficulty switches read 0 in the B position, where they rest. */
+    const unsigned at_rest = 0x3FFF;
+    unsigned moved = 0;
+    for (unsigned rest = controls.buttons; rest; rest &= rest - 1)
+        moved |= PINS[__builtin_ctz(rest)];
+    riot_set_pins(&console->riot, (uint8_t)(at_rest ^ moved), (uint8_t)((at_rest ^ moved) >> 8));
+    tia_inputs_set_buttons(&console->inputs, controls.buttons >> BUTTON_FIRE & 1, controls.buttons >> BUTTON_FIRE2 & 1);
+    for (unsigned paddle = 0; paddle < PADDLE_COUNT; paddle++)
+        if (controls.paddles_plugged >> paddle & 1)
+            tia_inputs_set_paddle(&console->inputs, paddle, controls.paddles[paddle]);
+}
+
+/* BEND_MEET_TIMER: once the timer is about to run out, instructions take no time until one reads it. */
+static void step_to_meet_timer(Run *run)
+{
+    Console *console = run->console;
+    Cycle before = console->now, hold_at = riot_zero_at(&console->riot) - TIMER_MARGIN_CYCLES;
+    cpu_step_general(run);
+    if (run->watch->meeting_timer && console->now > hold_at) {
+        console->ready_at = console->now = MAX(before, hold_at);
+        run->watch->meeting_timer = --run->watch->timer_grace_steps > 0;
+    }
+}
+
+static void run_until_stopped(Run *run)
+{
+    const Watch *watch = run->watch;
+    if (run->console->jammed)
+        run->console->now = run->stop_at;
+    else if (watch && watch->meeting_timer)
+        step_to_meet_timer(run);
+    else if (watch ? watch->tracing || !cpu_run_watched(run) : !cpu_run_fast(run))
+        cpu_step_general(run);
+    if (run->rewind_to)
+        run->console->now = run->rewind_to;
+    run->rewind_to = 0;
+}
+
+void console_run_frame(Console *console, const Cartridge *cart, Frame *frame)
+{
+    Tia *tia = &console->tia;
+    Run run = {console, cart, frame, frame->watch, .snooped = cart->type->scheme >= SCHEME_3F};
+    frame->synced = false;
+    frame->sample_count = 0;
+    if (frame->watch)
+        frame->watch->event_count = 0;
+    while (!frame->synced) {
+        run.stop_at = tia->line_start + (console->overdue_line - tia->line) * LINE_CYCLES;
+        if (console->now >= run.stop_at)
+            break;
+        run_until_stopped(&run);
+    }
+    tia_advance(tia, frame->rows, console->now);
+    frame->lines = tia->line;
+    if (frame->samples)
+        bus_run_audio(&run, frame->lines * SAMPLES_PER_LINE);
+    tia->line = 0;
+    console->frame++;
+    console->overdue_line = standard_lines(console->pal ? TV_PAL : TV_NTSC) + OVERDUE_LINES;
+}

@@ -1,0 +1,69 @@
+/* The Atari 2600: a 6507, the TIA, the RIOT and a cartridge on one bus. */
+#pragma once
+
+#include "atari/audio.h"
+#include "atari/cartridge.h"
+#include "atari/cpu.h"
+#include "atari/tia.h"
+#include "atari/tia_inputs.h"
+#include "machine/machine.h"
+
+/* The whole state, without pointers. */
+typedef struct {
+    Tia tia;
+    Cpu cpu;
+    Riot riot;
+    TiaInputs inputs;
+    AudioChannel audio[2];
+    Cycle now;        /* the cycles that have ended */
+    Cycle ready_at;   /* WSYNC holds the CPU until then */
+    uint8_t data_bus; /* lines that nothing drives keep their last level */
+    bool jammed;
+    bool pal;
+    unsigned frame;    /* how many have ended */
+    int overdue_line;  /* the frame is cut off here if VSYNC has not ended it */
+    CartState cart;    /* last, so that a copy can leave out RAM that the board does not have */
+} Console;
+
+enum { MAX_FRAME_SAMPLES = (MAX_FRAME_LINES + 1) * SAMPLES_PER_LINE };
+
+typedef struct Watch Watch;
+
+/* What to record of a frame, and what came of it. Each pointer may be NULL. */
+typedef struct {
+    Rows rows;        /* MAX_FRAME_LINES of them */
+    int16_t *samples; /* MAX_FRAME_SAMPLES */
+    Watch *watch;
+
+    int lines;
+    int sample_count;
+    bool synced; /* ended by VSYNC, not cut off */
+} Frame;
+
+/* RAM and registers are 0, S is $FD, and the timer is as if $FF had been written to T1024T. */
+void console_power_on(Console *console, const Cartridge *cart, Tv tv, unsigned bank);
+void console_set_controls(Console *console, Controls controls);
+/* Runs to the write that turns VSYNC off, or until that is 50 lines overdue. */
+void console_run_frame(Console *console, const Cartridge *cart, Frame *frame);
+
+/* How much of a Console a snapshot must copy. */
+static inline size_t console_size(const Cartridge *cart)
+{
+    return offsetof(Console, cart.ram) + cart->type->ram_size;
+}
+
+static inline int standard_lines(Tv tv)
+{
+    return tv == TV_PAL ? 312 : 262;
+}
+
+/* The rows of a frame that a television shows. */
+static inline int first_visible_line(Tv tv)
+{
+    return tv == TV_PAL ? 32 : 23;
+}
+
+static inline int visible_lines(Tv tv)
+{
+    return tv == TV_PAL ? 274 : 228;
+}

@@ -1,0 +1,179 @@
+/* What a reset or NUSIZ does to a scan under way, and what stray HMOVE pulses do, is in no manual. The figures here
+ * are those that Stella 6.7 shows. */
+#include "atari/scanner.h"
+
+#include <glib.h>
+
+const uint8_t COPY_OFFSETS[8][MAX_COPIES + 1] = {{0}, {0, 16}, {0, 32}, {0, 16, 32}, {0, 64}, {0}, {0, 32, 64}, {0}};
+
+/* The scan's value on the clock after its start. */
+static int first_scan(const Scanner *scanner)
+{
+    return scanner->kind == KIND_PLAYER ? -5 : -4;
+}
+
+/* Clocks since the count of the main copy. */
+static int turn_of(int counter)
+{
+    return counter >= MAIN_COPY_COUNT ? counter - MAIN_COPY_COUNT : counter + COUNTER_PERIOD - MAIN_COPY_COUNT;
+}
+
+static int clocks_to_start(uint8_t copies, int counter)
+{
+    int turn = turn_of(counter);
+    for (const uint8_t *offset = COPY_OFFSETS[copies] + 1; turn && *offset; offset++)
+        if (*offset >= turn)
+            return *offset - turn;
+    return turn ? COUNTER_PERIOD - turn : 0;
+}
+
+int scanner_idle_clocks(const Scanner *scanner)
+{
+    return scanner->locked ? COUNTER_PERIOD : clocks_to_start(scanner->copies, scanner->counter);
+}
+
+void scanner_imply(Scanner *scanner)
+{
+    int turn = turn_of(scanner->counter), age = turn ? turn : COUNTER_PERIOD;
+    for (const uint8_t *offset = COPY_OFFSETS[scanner->copies] + 1; *offset && *offset < turn; offset++)
+        age = turn - *offset;
+    int pixel = age - scanner_latency(scanner);
+    scanner->scanning = !scanner->locked && pixel < scanner_copy_width(scanner);
+    if (scanner->scanning) {
+        scanner->scan = (int8_t)(first_scan(scanner) + age - 1);
+        scanner->bit = (uint8_t)(scanner->kind == KIND_PLAYER && pixel > 0 ? pixel >> (scanner->size >> 1) : 0);
+        scanner->star_size = scanner->size;
+    }
+}
+
+bool scanner_is_implied(const Scanner *scanner)
+{
+    Scanner implied = *scanner;
+    scanner_imply(&implied);
+    if (scanner->resize_in >= 0 || scanner->scanning != implied.scanning)
+        return false;
+    return !scanner->scanning || (scanner->scan == implied.scan && scanner->bit == implied.bit &&
+                                  (scanner->kind == KIND_PLAYER || scanner->star_size == implied.star_size));
+}
+
+/* A wide player starts one clock later than a narrow one. */
+static bool past_start(const Scanner *scanner)
+{
+    return scanner->scan >= (scanner->kind == KIND_PLAYER && scanner->size > 1);
+}
+
+bool scanner_lit(const Scanner *scanner, uint8_t graphics)
+{
+    return scanner->scanning && past_start(scanner) && graphics >> scanner->bit & 1;
+}
+
+static void scan_player(Scanner *player)
+{
+    int pixel = ++player->scan - (player->size > 1);
+    if (pixel > 0 && !(pixel & (player->size - 1)))
+        player->scanning = ++player->bit < 8;
+    if (pixel >= 0 && player->resize_in >= 0 && player->resize_in-- == 0)
+        player->size = player->next_size;
+}
+
+/* An HMOVE pulse that falls on the start signal swallows it, and one just before brings it forward: this makes the
+ * stars of Cosmic Ark. Returns whether the scan gains a clock. */
+static bool meet_pulse(Scanner *scanner, bool swallowed, bool hastened)
+{
+    scanner->star_size = swallowed ? 0 : hastened ? MAX(scanner->size, 2) : scanner->size;
+    bool gains = hastened && scanner->size < 4;
+    scanner->scan = (int8_t)(scanner->scan + gains);
+    return gains;
+}
+
+bool scanner_clock(Scanner *scanner, uint8_t graphics, int pulse_phase)
+{
+    bool lit = scanner_lit(scanner, graphics);
+    if (scanner_idle_clocks(scanner) == 0) {
+        scanner->scanning = true;
+        scanner->scan = (int8_t)first_scan(scanner);
+        scanner->bit = 0;
+        if (scanner->kind == KIND_BALL)
+            meet_pulse(scanner, pulse_phase == 2, pulse_phase == 3);
+    } else if (scanner->scanning && scanner->kind == KIND_PLAYER) {
+        scan_player(scanner);
+    } else if (scanner->scanning) {
+        bool missile = scanner->kind == KIND_MISSILE;
+        if (missile && scanner->scan == -1 && meet_pulse(scanner, pulse_phase == 1, pulse_phase == 2))
+            lit = graphics & 1;
+        bool starred = pulse_phase >= 0 || (missile && pulse_phase == BLANK_PULSE);
+        scanner->scanning = ++scanner->scan < (starred ? scanner->star_size : scanner->size);
+    }
+    scanner_count(scanner, 1);
+    return lit;
+}
+
+/* A reset also restarts the divide-by-four that times the missile's width. */
+static void reset_drawing_missile(Scanner *missile, int lost_clocks)
+{
+    if (missile->size >= 4)
+        missile->scan = (int8_t)(lost_clocks + (missile->size == 8 && missile->scan >= 4 ? 4 : 0));
+    else if (lost_clocks)
+        missile->scanning = missile->scan >= missile->size;
+    else if (missile->size == 2 && missile->scan == 0)
+        missile->scan = 1;
+}
+
+void scanner_reset(Scanner *scanner, int lost_clocks)
+{
+    scanner->counter = (uint8_t)(MAIN_COPY_COUNT + 1 + lost_clocks);
+    /* The ball's reset is a start signal too. For the others it holds back a start that is on its way. */
+    if (scanner->kind == KIND_BALL || (scanner->scanning && scanner->scan < first_scan(scanner) + 4)) {
+        scanner->scanning = true;
+        scanner->scan = (int8_t)(first_scan(scanner) + lost_clocks);
+    } else if (scanner->scanning && scanner->kind == KIND_MISSILE) {
+        reset_drawing_missile(scanner, lost_clocks);
+    }
+}
+
+/* Clocks until a scanning player takes a new size, or -1 for at once. */
+static int resize_delay(Scanner *player, bool in_blank)
+{
+    /* In horizontal blank no clock runs while NUSIZ settles, so the scan counts as one clock younger. */
+    int scan = player->scan - in_blank;
+    if (player->size == 1)
+        return scan < -2 ? -1 : !in_blank || scan == -2;
+    if (player->next_size == 1) {
+        if (scan >= 0)
+            return !in_blank;
+        if (scan >= -2)
+            player->scan--;
+        return -1;
+    }
+    int into_bit = (player->scan - 1) % player->size;
+    return player->scan < 1 || (in_blank && into_bit == 0) ? -1 : player->size - into_bit;
+}
+
+void scanner_set_nusiz(Scanner *scanner, uint8_t nusiz, bool in_blank)
+{
+    scanner->copies = nusiz & 7;
+    if (scanner->kind == KIND_MISSILE) {
+        scanner->size = (uint8_t)(1 << (nusiz >> 4 & 3));
+        scanner->scanning = scanner->scanning && scanner->scan < scanner->size;
+        return;
+    }
+    /* For two clocks a start signal still depends on the copy being selected. */
+    int age = scanner->scan - first_scan(scanner) + 1;
+    if (scanner->scanning && age <= 2 &&
+        clocks_to_start(scanner->copies, (scanner->counter + COUNTER_PERIOD - age) % COUNTER_PERIOD))
+        scanner->scanning = false;
+    scanner->next_size = scanner->copies == 5 ? 2 : scanner->copies == 7 ? 4 : 1;
+    if (scanner->next_size == scanner->size)
+        return;
+    int delay = scanner->scanning ? resize_delay(scanner, in_blank) : -1;
+    if (delay < 0)
+        scanner->size = scanner->next_size;
+    else
+        scanner->resize_in = (int8_t)delay;
+}
+
+uint8_t scanner_centre(const Scanner *player)
+{
+    int clocks = player->size == 1 ? 5 : player->size == 2 ? 8 : 12;
+    return (uint8_t)((player->counter + COUNTER_PERIOD - clocks) % COUNTER_PERIOD);
+}

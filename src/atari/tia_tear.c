@@ -1,0 +1,83 @@
+#include "atari/tia_tear.h"
+
+#include "atari/tia_objects.h"
+
+#include <glib.h>
+#include <string.h>
+
+static bool mask_has(LineMask mask, int clock)
+{
+    unsigned bit = (unsigned)clock + MASK_FIRST_BIT;
+    return mask[bit / 32] >> bit % 32 & 1;
+}
+
+/* The copy of an object that has pixels on both sides of the clock. */
+static bool find_copy(const Tia *tia, Layer id, int clock, Tear *tear)
+{
+    const TiaObject *object = &tia->objects[id];
+    if (tia->restless >> id & 1 || !mask_has(object->cover, clock) || !mask_has(object->cover, clock - 1))
+        return false;
+    int width = scanner_copy_width(&object->scanner);
+    int first = clock - (int)((unsigned)(clock - HBLANK_CLOCKS - object->first_pixel) & (unsigned)(width - 1));
+    *tear = (Tear){id, MAX(first, tia->blank_end), clock, MIN(first + width, LINE_CLOCKS)};
+    return true;
+}
+
+static LineMask as_now(const Tia *tia, unsigned layer)
+{
+    return layer == PF ? tia->playfield : object_forecast(&tia->objects[layer]);
+}
+
+/* Whether what has been drawn of it is not what the registers now say. */
+static bool drawn_stale(const Tia *tia, const Tear *tear)
+{
+    return mask_any((tia->layers[tear->layer] ^ as_now(tia, tear->layer)) & mask_between(tear->first, tear->clock));
+}
+
+static bool find_graphics_tear(const Tia *tia, Layer written, int clock, Tear *tear)
+{
+    Layer other = written == P0 ? P1 : P0;
+    if (!(tia->registers[VDELP0 + written] & 1) && find_copy(tia, written, clock, tear) && drawn_stale(tia, tear))
+        return true;
+    return tia->registers[VDELP0 + other] & 1 && find_copy(tia, other, clock, tear) && drawn_stale(tia, tear);
+}
+
+static bool find_playfield_tear(const Tia *tia, unsigned index, int clock, Tear *tear)
+{
+    ClockSpan span = tia_playfield_span(index, clock > HBLANK_CLOCKS + LINE_PIXELS / 2, tia->reflected);
+    *tear = (Tear){PF, MAX(span.first, tia->blank_end), clock, span.end};
+    return clock > tear->first && clock < span.end && drawn_stale(tia, tear);
+}
+
+static bool find_colour_tear(const Tia *tia, unsigned address, int clock, Tear *tear)
+{
+    int pixel = clock - HBLANK_CLOCKS;
+    if (tia->colours[address - COLUP0][pixel - 1] == tia->registers[address])
+        return false;
+    if (address <= COLUP1)
+        return find_copy(tia, address - COLUP0, clock, tear) &&
+               mask_any(tia->layers[tear->layer] & mask_between(tear->first, clock));
+    *tear = (Tear){TEAR_BACKGROUND, tia->blank_end, clock, LINE_CLOCKS};
+    return pixel <= SLIVER_PIXELS &&
+           (address == COLUBK || mask_any(tia->layers[PF] & mask_between(tear->first, clock)));
+}
+
+bool tia_find_tear(const Tia *tia, unsigned address, int clock, Tear *tear)
+{
+    bool graphics = address >= GRP0, playfield = !graphics && address >= PF0;
+    clock = graphics ? clock + GRAPHICS_DELAY : playfield ? tia_playfield_clock(clock) : clock;
+    if (clock <= tia->blank_end || clock >= LINE_CLOCKS || tia->registers[VBLANK] & VBLANK_ON)
+        return false;
+    return graphics    ? find_graphics_tear(tia, address - GRP0, clock, tear)
+           : playfield ? find_playfield_tear(tia, address - PF0, clock, tear)
+                       : find_colour_tear(tia, address, clock, tear);
+}
+
+void tia_mend_tear(Tia *tia, unsigned address, Tear tear)
+{
+    if (address < PF0)
+        memset(tia->colours[address - COLUP0] + tear.first - HBLANK_CLOCKS, tia->registers[address],
+               (size_t)(tear.clock - tear.first));
+    else
+        tia->layers[tear.layer] = mask_splice(tia->layers[tear.layer], tear.first, as_now(tia, tear.layer));
+}

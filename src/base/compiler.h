@@ -1,0 +1,12 @@
+/* Hints to the compiler, for the emulators' inner loops. */
+#pragma once
+
+/* Inlined even when large, so that constant arguments fold away and local structs stay in registers. */
+#ifdef __OPTIMIZE__
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
+#define NEVER_INLINE __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
