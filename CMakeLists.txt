@@ -28,6 +28,9 @@ target_compile_definitions(workbench PUBLIC _GNU_SOURCE)
 target_compile_options(workbench PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(workbench PUBLIC PkgConfig::LIBRARIES m)
 
+include(cmake/Embed.cmake)
+embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 if(cli_sources)
 add_executable(rastertime ${cli_sources})

@@ -49,6 +49,8 @@ const char *program_path(const Program *program);
 const uint8_t *program_image(const Program *program, size_t *size);
 /* Whether it was assembled here, as opposed to read as an image. */
 bool program_is_source(const Program *program);
+/* One line for the user if source lines were to be had and are not, as with a stale listing. Else NULL. */
+const char *program_caveat(const Program *program);
 
 /* The line that made this byte. NULL for padding, or if there is no source. */
 const SourceLine *program_line_at(const Program *program, uint32_t offset);

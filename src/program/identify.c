@@ -1,0 +1,92 @@
+#include "program/identify.h"
+
+#include "program/statement.h"
+
+#include <string.h>
+
+/* None is shorter than four bytes, so that a ROM will not start with one by chance. */
+static const struct {
+    size_t offset, length;
+    const char *bytes, *what;
+} signatures[] = {
+    {0, 4, "\x89PNG", "a PNG picture"},
+    {0, 4, "GIF8", "a GIF picture"},
+    {0, 4, "\xFF\xD8\xFF\xE0", "a JPEG picture"},
+    {0, 4, "\xFF\xD8\xFF\xE1", "a JPEG picture"},
+    {0, 4, "%PDF", "a PDF document"},
+    {0, 4, "RIFF", "a sound, picture or video file"},
+    {0, 4, "PK\x03\x04", "a ZIP archive (unpack it first)"},
+    {0, 4, "\x1F\x8B\x08\x00", "a gzip archive (unpack it first)"},
+    {0, 4, "\x1F\x8B\x08\x08", "a gzip archive (unpack it first)"},
+    {0, 4, "7z\xBC\xAF", "a 7-Zip archive (unpack it first)"},
+    {0, 4, "Rar!", "a RAR archive (unpack it first)"},
+    {257, 5, "ustar", "a tar archive (unpack it first)"},
+    {0, 4, "\177ELF", "an ELF executable"},
+    {0, 4, "MZ\x90\x00", "a Windows executable"},
+    {0, 4, "\x00\x00\x03\xF3", "an Amiga executable"},
+    {0, 4, "DOS\x00", "an Amiga disk"},
+    {0, 4, "DOS\x01", "an Amiga disk"},
+    {0, 4, "NES\x1A", "a NES cartridge"},
+    {1, 9, "ATARI7800", "an Atari 7800 cartridge"},
+    {0, 13, "C64 CARTRIDGE", "a Commodore 64 cartridge"},
+    {0, 13, "------- FILE ", "a dasm listing (give the source or the ROM)"},
+    {0, 15, "--- Symbol List", "a dasm symbol file (give the source or the ROM)"},
+    {0, 5, "{\\rtf", "a rich text document (save it as plain text)"},
+};
+
+static bool refuse(GError **error, const char *path, const char *what)
+{
+    return fail(error, "%s is %s, not an Atari 2600 ROM or dasm source", path, what);
+}
+
+bool identify_format(const char *path, GBytes *contents, GError **error)
+{
+    size_t size;
+    const char *bytes = g_bytes_get_data(contents, &size);
+    if (size == 0)
+        return fail(error, "%s is empty", path);
+    for (size_t i = 0; i < G_N_ELEMENTS(signatures); i++)
+        if (size >= signatures[i].offset + signatures[i].length &&
+            memcmp(bytes + signatures[i].offset, signatures[i].bytes, signatures[i].length) == 0)
+            return refuse(error, path, signatures[i].what);
+    return true;
+}
+
+static bool is_one_of(const char *mnemonic, const char *const *words)
+{
+    g_autofree char *lower = g_ascii_strdown(mnemonic, -1);
+    return g_strv_contains(words, lower);
+}
+
+bool identify_source(const char *path, const Text *text, GError **error)
+{
+    static const char *const m68k_words[] = {"move", "moveq", "movem", "lea", "dbf", "dbra", "btst", "addq", NULL};
+    static const char *const ca65_words[] = {"segment", "proc", "endproc", "res", "setcpu", NULL};
+    unsigned lines = 0, dasm_lines = 0, m68k_lines = 0, ca65_lines = 0;
+    bool in_block = false, has_include = false;
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (unsigned i = 0; i < text->lines->len; i++) {
+        Statement statement;
+        statement_strip(code, text->lines->pdata[i], &in_block);
+        statement_parse(&statement, code->str);
+        bool is_one_word = *statement.operand && !strchr(statement.operand, ' ');
+        if (statement.op == OP_PROCESSOR && g_str_equal(statement.operand, "6502"))
+            return true;
+        if (statement.op == OP_PROCESSOR && is_one_word && *statement.operand != '{')
+            return fail(error, "%s is for the processor %s; the Atari 2600 needs `processor 6502`", path,
+                        statement.operand);
+        has_include |=
+            statement.op == OP_INCLUDE && (*statement.operand == '"' || is_one_word) && *statement.operand != '<';
+        lines += statement.op != OP_NONE;
+        dasm_lines += statement.op != OP_NONE && statement.op != OP_UNKNOWN;
+        m68k_lines += statement.op == OP_UNKNOWN && is_one_word && is_one_of(statement.mnemonic, m68k_words);
+        ca65_lines += statement.op == OP_UNKNOWN && is_one_of(statement.mnemonic, ca65_words) && !*statement.label;
+    }
+    if (lines == 0)
+        return fail(error, "%s has no code in it", path);
+    if (m68k_lines * 20 > lines)
+        return refuse(error, path, "68000 source");
+    if (ca65_lines > 0 && dasm_lines * 2 > lines)
+        return refuse(error, path, "source for the ca65 assembler");
+    return has_include || dasm_lines * 2 > lines || refuse(error, path, "text with no 6502 code");
+}

@@ -1,0 +1,29 @@
+/* Decides what a file is, and hands it to the reader for that. */
+#include "base/file.h"
+#include "program/assemble.h"
+#include "program/identify.h"
+#include "program/sidecar.h"
+
+Program *program_load(const char *path, const LoadOptions *options, GError **error)
+{
+    static const LoadOptions defaults = {0};
+    if (!options)
+        options = &defaults;
+    g_autoptr(GBytes) contents = file_read(path, MAX_SOURCE_BYTES, error);
+    if (!contents || !identify_format(path, contents, error))
+        return NULL;
+
+    g_autoptr(Text) text = text_new(contents);
+    if (text) {
+        g_clear_pointer(&contents, g_bytes_unref);
+        return identify_source(path, text, error) ? assemble(path, text, options, error) : NULL;
+    }
+    if (g_bytes_get_size(contents) > MAX_IMAGE_BYTES) {
+        fail(error, "%s is too large for an Atari 2600 ROM: %zu bytes, and the limit is %d MiB", path,
+             g_bytes_get_size(contents), MAX_IMAGE_BYTES >> 20);
+        return NULL;
+    }
+    Program *rom = program_new(path);
+    rom->image = g_steal_pointer(&contents);
+    return options->image_only ? rom : sidecar_attach(rom, options);
+}

@@ -1,0 +1,98 @@
+#include "program/store.h"
+
+#include <stdlib.h>
+
+Program *program_new(const char *path)
+{
+    Program *program = g_new0(Program, 1);
+    program->path = g_strdup(path);
+    program->strings = g_string_chunk_new(16384);
+    program->all_lines = g_ptr_array_new_with_free_func(g_free);
+    program->lines = g_ptr_array_new();
+    program->labels = g_array_new(false, false, sizeof(Symbol));
+    return program;
+}
+
+void program_free(Program *program)
+{
+    if (!program)
+        return;
+    g_free(program->path);
+    g_free(program->caveat);
+    g_bytes_unref(program->image);
+    g_string_chunk_free(program->strings);
+    g_ptr_array_unref(program->all_lines);
+    g_ptr_array_unref(program->lines);
+    g_array_unref(program->labels);
+    g_free(program);
+}
+
+const char *program_keep_text(Program *program, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert(program->strings, valid);
+}
+
+SourceLine *program_keep_line(Program *program, const SourceLine *line)
+{
+    SourceLine *kept = g_memdup2(line, sizeof *line);
+    g_ptr_array_add(program->all_lines, kept);
+    return kept;
+}
+
+const char *program_path(const Program *program)
+{
+    return program->path;
+}
+
+const uint8_t *program_image(const Program *program, size_t *size)
+{
+    return g_bytes_get_data(program->image, size);
+}
+
+bool program_is_source(const Program *program)
+{
+    return program->is_source;
+}
+
+const char *program_caveat(const Program *program)
+{
+    return program->caveat;
+}
+
+static int compare_to_span(const void *offset, uint32_t start, uint32_t size)
+{
+    uint32_t wanted = *(const uint32_t *)offset;
+    return wanted < start ? -1 : wanted - start >= size;
+}
+
+static int compare_to_line(const void *offset, const void *element)
+{
+    const SourceLine *line = *(const SourceLine *const *)element;
+    return compare_to_span(offset, line->offset, line->size);
+}
+
+static int compare_to_label(const void *offset, const void *element)
+{
+    const Symbol *label = element;
+    return compare_to_span(offset, label->offset, label->size);
+}
+
+const SourceLine *program_line_at(const Program *program, uint32_t offset)
+{
+    const GPtrArray *lines = program->lines;
+    void **found = lines->len ? bsearch(&offset, lines->pdata, lines->len, sizeof(void *), compare_to_line) : NULL;
+    return found ? *found : NULL;
+}
+
+const Symbol *program_label_at(const Program *program, uint32_t offset)
+{
+    const GArray *labels = program->labels;
+    return labels->len ? bsearch(&offset, labels->data, labels->len, sizeof(Symbol), compare_to_label) : NULL;
+}
+
+const Symbol *program_variable_at(const Program *program, uint16_t address)
+{
+    unsigned index = (unsigned)address - RAM_START;
+    return index < RAM_BYTES && program->variables[index].name ? &program->variables[index] : NULL;
+}

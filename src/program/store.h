@@ -1,0 +1,23 @@
+/* The inside of a Program, for the files that fill it. */
+#pragma once
+
+#include "program/program.h"
+
+enum { MAX_IMAGE_BYTES = 1 << 20, RAM_START = 0x80, RAM_BYTES = 0x80 };
+
+struct Program {
+    char *path;
+    GBytes *image;
+    bool is_source;
+    char *caveat;
+    GStringChunk *strings;
+    GPtrArray *all_lines;        /* owns every SourceLine */
+    GPtrArray *lines;            /* those that made bytes, by rising offset */
+    GArray *labels;              /* of Symbol, by rising offset */
+    Symbol variables[RAM_BYTES]; /* for each address, the variable that holds it; no name if none does */
+};
+
+Program *program_new(const char *path);
+/* A copy, as valid UTF-8, that lasts as long as the program. */
+const char *program_keep_text(Program *program, const char *text);
+SourceLine *program_keep_line(Program *program, const SourceLine *line);

@@ -1,0 +1,74 @@
+#include "program/text.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { CONTROL_Z = 0x1A };
+
+static bool starts_with(const char *bytes, size_t size, const char *mark)
+{
+    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
+
+static char *decode(const char *bytes, size_t *size)
+{
+    if (starts_with(bytes, *size, "\xFF\xFE") || starts_with(bytes, *size, "\xFE\xFF"))
+        return g_convert(bytes, (gssize)*size, "UTF-8", "UTF-16", NULL, size, NULL);
+    size_t mark = starts_with(bytes, *size, "\xEF\xBB\xBF") ? 3 : 0;
+    *size -= mark;
+    return g_string_free(g_string_new_len(*size ? bytes + mark : "", (gssize)*size), false);
+}
+
+/* Machine code is full of control characters; a ROM of little but padding has hardly any blanks. */
+static bool is_text(const char *bytes, size_t size)
+{
+    enum { SAMPLE_BYTES = 4096 };
+    size_t sample = MIN(size, SAMPLE_BYTES), controls = 0, legible = 0;
+    for (size_t i = 0; i < sample; i++) {
+        controls += g_ascii_iscntrl(bytes[i]) && !g_ascii_isspace(bytes[i]);
+        legible += g_ascii_isgraph(bytes[i]) || g_ascii_isspace(bytes[i]);
+    }
+    return strlen(bytes) == size && controls <= 1 + sample / 20 && legible >= sample / 10;
+}
+
+static GPtrArray *split_lines(char *bytes)
+{
+    GPtrArray *lines = g_ptr_array_new();
+    while (*bytes) {
+        g_ptr_array_add(lines, bytes);
+        char *end = bytes + strcspn(bytes, "\r\n");
+        /* A file converted twice has CR CR LF. Only the first of a run of CRs needs to look for the LF. */
+        size_t returns = end == bytes && lines->len > 1 && end[0] == '\r' && end[-1] == '\r' ? 0 : strspn(end, "\r");
+        bytes = end[returns] == '\n' ? end + returns + 1 : end + (*end != '\0');
+    }
+    for (unsigned i = 0; i < lines->len; i++) {
+        char *line = lines->pdata[i];
+        line[strcspn(line, "\r\n")] = '\0';
+    }
+    return lines;
+}
+
+Text *text_new(GBytes *contents)
+{
+    size_t size;
+    const char *raw = g_bytes_get_data(contents, &size);
+    g_autofree char *bytes = decode(raw, &size);
+    if (!bytes)
+        return NULL;
+    /* DOS and CP/M mark the end with Ctrl-Z, and some transfers pad the last block. */
+    while (size > 0 && (bytes[size - 1] == CONTROL_Z || bytes[size - 1] == '\0' || g_ascii_isspace(bytes[size - 1])))
+        bytes[--size] = '\0';
+    if (!is_text(bytes, size) || (size == 0 && g_bytes_get_size(contents) > 0 && raw[0] == '\0'))
+        return NULL;
+    Text *text = g_new(Text, 1);
+    *text = (Text){.bytes = bytes, .size = size, .lines = split_lines(bytes)};
+    bytes = NULL;
+    return text;
+}
+
+void text_free(Text *text)
+{
+    g_ptr_array_unref(text->lines);
+    g_free(text->bytes);
+    g_free(text);
+}
