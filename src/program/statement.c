@@ -163,12 +163,12 @@ static const char *label(Statement *statement, const char *code)
     return colon ? colon + 1 : end;
 }
 
-/* mnemonic: '=' | '.' name | name ['.' suffix]. Returns what follows it. */
+/* mnemonic: '=' | ['.'] name ['.' suffix]. Returns what follows it. */
 static const char *mnemonic(Statement *statement, const char *start)
 {
     const char *end = *start == '=' ? start + 1 : find_unquoted(start, " \t\"'");
-    const char *dot = *start == '.' ? NULL : memchr(start, '.', (size_t)(end - start));
-    copy_field(statement->mnemonic, sizeof statement->mnemonic, start + (*start == '.'), dot ? dot : end);
+    const char *name = start + (*start == '.'), *dot = memchr(name, '.', (size_t)(end - name));
+    copy_field(statement->mnemonic, sizeof statement->mnemonic, name, dot ? dot : end);
     statement->suffix = (char)(dot ? g_ascii_tolower(dot[1]) : 0);
     statement->op = start == end ? OP_NONE : op_named(statement->mnemonic);
     return end;

@@ -63,8 +63,12 @@ VERSION_MACRO = 109             ; sources test this to see which macros they may
 
 ; BOUNDARY step
 ; Pads with zeros up to a multiple of the step within the page, or else to the page's end.
+; A step of 0 means a whole page.
         mac BOUNDARY
 .step   set {1}
+        if .step == 0
+.step   set 256
+        endif
 .used   set . & $FF
 .gap    set [.step - .used % .step] % .step
         if .used + .gap > 256
