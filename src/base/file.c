@@ -73,8 +73,10 @@ bool file_replace(const char *path, const void *bytes, size_t size, GError **err
     bool exists = g_stat(path, &status) == 0;
     if (exists ? g_access(path, W_OK) != 0 : errno != ENOENT)
         return fail_with_errno(error, "write", path);
-    if (exists && !S_ISREG(status.st_mode))
-        return write_stream(fopen(path, "wbe"), bytes, size) || fail_with_errno(error, "write", path);
+    /* Standard output may lead to a file that the shell has open, which a rename would take from under it. */
+    bool is_stream = g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/");
+    if (exists && (is_stream || !S_ISREG(status.st_mode)))
+        return write_stream(fopen(path, "abe"), bytes, size) || fail_with_errno(error, "write", path);
 
     g_autofree char *target = follow_links(path);
     g_autofree char *folder = g_path_get_dirname(target);

@@ -128,6 +128,8 @@ bool workspace_write(const Workspace *workspace, const char *name, const void *b
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GError) cause = NULL;
     g_mkdir_with_parents(folder, 0700);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return fail(error, "cannot write the temporary file %s twice", name);
     return g_file_set_contents_full(path, size ? bytes : "", (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, &cause) ||
            fail(error, "cannot write a temporary file: %s", cause->message);
 }

@@ -13,7 +13,7 @@ void workspace_free(Workspace *workspace);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
 
 char *workspace_path(const Workspace *workspace, const char *name);
-/* Makes the folders that the name passes through. */
+/* Writes a new file, and makes the folders that its name passes through. */
 bool workspace_write(const Workspace *workspace, const char *name, const void *bytes, size_t size, GError **error);
 
 typedef struct {

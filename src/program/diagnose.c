@@ -34,7 +34,7 @@ static void report(Diagnosis *diagnosis, const SourceLine *line, const char *mes
         line = line->caller;
     if (!line || g_hash_table_size(diagnosis->reported) > MAX_ERRORS)
         return;
-    g_autofree char *valid = g_utf8_make_valid(message, -1);
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(message, -1));
     char *error = g_strdup_printf("%s:%u: error: %s\n", line->file, line->number, valid);
     if (!g_hash_table_add(diagnosis->reported, error))
         return;
@@ -63,8 +63,7 @@ static const char *explain(const Diagnosis *diagnosis, const char *message)
         return row->refusal;
     if (g_str_has_prefix(message, "ERR pseudo-op") && diagnosis->echoed->len > 0)
         return diagnosis->echoed->str;
-    if (g_str_has_prefix(message, "Unknown Mnemonic") && !diagnosis->has_processor)
-        return NULL;
+
     if (strstr(message, "code segment growing larger"))
         return "this goes past address $200000, which is the limit; check the ORG and DS lines up to here";
     return message;
@@ -75,9 +74,14 @@ static void read_error(Diagnosis *diagnosis, const char *message)
     diagnosis->in_mismatch = g_str_has_prefix(message, "Label mismatch");
     if (diagnosis->in_mismatch)
         return;
-    const char *explained = explain(diagnosis, message);
-    g_autofree char *hinted = g_strconcat(message, " There is no `processor 6502` line before it.", NULL);
-    report_here(diagnosis, explained ? explained : hinted);
+    if (g_str_has_prefix(message, "Unknown Mnemonic") && !diagnosis->has_processor) {
+        /* Every instruction fails in this way, and once is enough to say so. */
+        g_autofree char *hinted = g_strconcat(message, " There is no `processor 6502` line before it.", NULL);
+        if (diagnosis->report->len == 0)
+            report_here(diagnosis, hinted);
+        return;
+    }
+    report_here(diagnosis, explain(diagnosis, message));
 }
 
 static void read_message(Diagnosis *diagnosis, const char *text)
@@ -134,7 +138,7 @@ static void read_statement(Diagnosis *diagnosis, const Entry *entry)
 {
     const Statement *statement = &entry->statement;
     diagnosis->has_processor |= statement->op == OP_PROCESSOR;
-    if (statement->op != OP_ECHO && !entry->skipped)
+    if (statement->op != OP_ECHO)
         g_string_truncate(diagnosis->echoed, 0);
     if (statement->op == OP_INCLUDE || statement->op == OP_INCBIN) {
         const char *refusal = stage_refusal(diagnosis->stage, statement->operand);

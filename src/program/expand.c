@@ -52,22 +52,18 @@ bool has_argument(const char *start, const char *end)
     return false;
 }
 
-static bool names_file(Op op)
-{
-    return op == OP_INCLUDE || op == OP_INCBIN || op == OP_INCDIR;
-}
-
 void expander_add(Expander *expander, const char *macro, const char *code, const Statement *statement, const char *file,
                   unsigned number)
 {
     bool open_head = macro && has_argument(code, statement->operand);
-    bool open_file = macro && names_file(statement->op) && has_argument(code, code + strlen(code));
-    if (statement->op != OP_UNKNOWN && !open_head && !open_file)
+    bool open_file = macro && statement_names_file(statement) && has_argument(code, code + strlen(code));
+    /* Before the PROCESSOR line, a macro can have an instruction's name. */
+    if (statement->op != OP_UNKNOWN && statement->op != OP_INSTRUCTION && !open_head && !open_file)
         return;
     expander->is_needed |= open_head || open_file;
     GArray *lines = expander->calls;
     if (macro) {
-        g_autofree char *name = g_ascii_strdown(macro, -1);
+        g_autofree char *name = g_ascii_strdown(macro, (gssize)strcspn(macro, ".")); /* as a call is parsed */
         lines = g_hash_table_lookup(expander->macros, name);
         if (!lines) {
             lines = g_array_new(false, false, sizeof(Line));
@@ -78,7 +74,7 @@ void expander_add(Expander *expander, const char *macro, const char *code, const
     g_array_append_val(lines, line);
 }
 
-/* dasm makes one space of each run of blanks outside quotes. */
+/* dasm makes one space of each run of blanks outside quotes, and a space of byte $80. */
 static char *squeeze(const char *operand)
 {
     GString *squeezed = g_string_new(NULL);
@@ -88,7 +84,7 @@ static char *squeeze(const char *operand)
         g_string_append_len(squeezed, blanks ? " " : operand, blanks ? 1 : next - operand);
         operand = next;
     }
-    return g_string_free(squeezed, false);
+    return g_strdelimit(g_string_free(squeezed, false), "\x80", ' ');
 }
 
 /* {0} is the whole operand. The others are divided at every comma, quoted or not. */
@@ -131,7 +127,7 @@ static void follow(Expander *expander, const char *code, bool open_head, const L
     Statement statement;
     statement_parse(&statement, code);
     g_autofree char *operand = squeeze(statement.operand);
-    if (names_file(statement.op) || statement.op == OP_MAC) {
+    if (statement_names_file(&statement) || statement.op == OP_MAC || statement.op == OP_LIST) {
         FileUse use = {statement.op, open_head, g_string_chunk_insert_const(expander->strings, operand), origin->file,
                        origin->number};
         g_array_append_val(expander->uses, use);

@@ -9,7 +9,7 @@
 typedef struct Expander Expander;
 
 typedef struct {
-    Op op;          /* OP_INCLUDE, OP_INCBIN or OP_INCDIR */
+    Op op;          /* OP_INCLUDE, OP_INCBIN or OP_INCDIR; if disguised, OP_MAC and OP_LIST too */
     bool disguised; /* the directive itself, and not only its operand, came from an argument */
     const char *operand;
     const char *file; /* of the outermost call */

@@ -25,6 +25,7 @@ typedef struct {
     Program *program;
     Trace *trace;
     GHashTable *symbols;
+    bool may_have_holes; /* from LIST OFF, so that the next address is only a bound on a size */
     Variables *variables;
     GHashTable *segments; /* by name */
     Segment *segment;
@@ -98,20 +99,22 @@ static void close_piece(Layout *layout)
     layout->label.name = NULL;
     piece.label.address = piece.line->address;
     piece.label.size = piece.line->size;
+    piece.label.offset = 0;
     if (!layout->open_is_reserved)
         g_array_append_val(layout->pieces, piece);
     else if (piece.label.name)
-        variables_reserve(layout->variables,
-                          &(Symbol){piece.label.name, piece.label.address, 0, piece.label.size, piece.label.line});
+        variables_reserve(layout->variables, &piece.label);
 }
 
 /* The listing says that the segment has got this far. */
 static void reach(Layout *layout, uint32_t origin)
 {
     SourceLine *line = layout->open.line;
-    /* LIST OFF can hide lines in between, so a size that is listed in full is not stretched. */
-    if (line && origin >= line->offset && (line->kind == LINE_FILL || line->size == 0 || !layout->symbols))
-        line->size = origin - line->offset;
+
+    if (line && origin >= line->offset) {
+        bool is_exact = !layout->may_have_holes || line->kind == LINE_FILL || line->size == 0;
+        line->size = is_exact ? origin - line->offset : MIN(line->size, origin - line->offset);
+    }
     close_piece(layout);
     layout->segment->origin = origin;
 }
@@ -188,11 +191,9 @@ static void follow_statement(Layout *layout, const Entry *entry)
     Op op = statement->op != OP_MOVE ? statement->op : layout->segment->relocated ? OP_RORG : OP_ORG;
     switch (op) {
     case OP_EQU:
-        /* With no bytes waiting for their size, the origin is known, and `name = *` is a label. */
-        if (g_str_equal(statement->operand, "*") || g_str_equal(statement->operand, ".")) {
-            close_piece(layout);
+        /* With no bytes waiting for their size, the origin is known. */
+        if (statement_names_here(statement) && !layout->open.line)
             break;
-        }
         return;
     case OP_SEG:
         close_piece(layout);
@@ -299,6 +300,7 @@ bool layout_read(Program *program, Trace *trace, GHashTable *symbols)
     Layout layout = {.program = program,
                      .trace = trace,
                      .symbols = symbols,
+                     .may_have_holes = symbols != NULL,
                      .variables = variables_new(program, trace),
                      .segments = segments,
                      .pieces = pieces};

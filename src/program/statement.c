@@ -127,11 +127,21 @@ static void copy_outside_blocks(GString *code, const char *line, bool *in_block)
     g_string_append(code, line);
 }
 
+/* Code pasted from a web page is indented with no-break spaces. Strings keep theirs. */
+static void blank_no_break_spaces(char *code)
+{
+    for (; *(code = (char *)find_unquoted(code, "\xC2\"'")); code++)
+        if (code[1] == '\xA0')
+            code[0] = code[1] = ' ';
+}
+
 void statement_strip(GString *code, const char *line, bool *in_block)
 {
     g_string_truncate(code, 0);
     copy_outside_blocks(code, line, in_block);
-    size_t length = (size_t)(find_unquoted(code->str, ";\"'") - code->str);
+    g_string_truncate(code, (size_t)(find_unquoted(code->str, ";\"'") - code->str));
+    blank_no_break_spaces(code->str);
+    size_t length = code->len;
     while (length > 0 && g_ascii_isspace(code->str[length - 1]))
         length--;
     g_string_truncate(code, length);
@@ -174,11 +184,26 @@ static const char *mnemonic(Statement *statement, const char *start)
     return end;
 }
 
+static bool is_here(const char *text)
+{
+    return g_str_equal(text, ".") || g_str_equal(text, "*");
+}
+
+bool statement_names_file(const Statement *statement)
+{
+    return statement->op == OP_INCLUDE || statement->op == OP_INCBIN || statement->op == OP_INCDIR;
+}
+
+bool statement_names_here(const Statement *statement)
+{
+    return statement->op == OP_EQU && is_here(statement->operand);
+}
+
 /* statement: label [mnemonic [operand]] */
 void statement_parse(Statement *statement, const char *code)
 {
     statement->operand = skip_blanks(mnemonic(statement, skip_blanks(label(statement, code))));
-    if (statement->op == OP_EQU && (g_str_equal(statement->label, ".") || g_str_equal(statement->label, "*"))) {
+    if (statement->op == OP_EQU && is_here(statement->label)) {
         statement->op = OP_MOVE;
         statement->label[0] = '\0';
     }

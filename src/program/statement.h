@@ -48,6 +48,10 @@ typedef struct {
 void statement_strip(GString *code, const char *line, bool *in_block);
 void statement_parse(Statement *statement, const char *code);
 
+bool statement_names_file(const Statement *statement);
+/* Whether it is `name = *`, which is a label by other means. */
+bool statement_names_here(const Statement *statement);
+
 /* Past the character at `text`, or past the whole string or character constant that starts there. */
 const char *statement_step(const char *text);
 /* The comma, or the end of the text, that ends the first item of a list. */

@@ -19,7 +19,8 @@ static char *decode(const char *bytes, size_t *size)
     return g_string_free(g_string_new_len(*size ? bytes + mark : "", (gssize)*size), false);
 }
 
-/* Machine code is full of control characters; a ROM of little but padding has hardly any blanks. */
+/* Machine code is full of control characters, and a ROM of little but padding has few legible ones. Any ROM has
+ * a zero somewhere, so text with a stray one must be plainer. */
 static bool is_text(const char *bytes, size_t size)
 {
     enum { SAMPLE_BYTES = 4096 };
@@ -28,7 +29,9 @@ static bool is_text(const char *bytes, size_t size)
         controls += g_ascii_iscntrl(bytes[i]) && !g_ascii_isspace(bytes[i]);
         legible += g_ascii_isgraph(bytes[i]) || g_ascii_isspace(bytes[i]);
     }
-    return strlen(bytes) == size && controls <= 1 + sample / 20 && legible >= sample / 10;
+    if (strlen(bytes) < size)
+        return controls <= 1 + sample / 500 && legible >= sample * 9 / 10 && memchr(bytes, '\n', sample);
+    return controls <= 1 + sample / 20 && legible >= sample / 10;
 }
 
 static GPtrArray *split_lines(char *bytes)
@@ -37,13 +40,10 @@ static GPtrArray *split_lines(char *bytes)
     while (*bytes) {
         g_ptr_array_add(lines, bytes);
         char *end = bytes + strcspn(bytes, "\r\n");
-        /* A file converted twice has CR CR LF. Only the first of a run of CRs needs to look for the LF. */
-        size_t returns = end == bytes && lines->len > 1 && end[0] == '\r' && end[-1] == '\r' ? 0 : strspn(end, "\r");
+        /* A file converted twice has CR CR LF. */
+        size_t returns = end[0] != '\r' ? 0 : end[1] == '\r' ? 2 : 1;
         bytes = end[returns] == '\n' ? end + returns + 1 : end + (*end != '\0');
-    }
-    for (unsigned i = 0; i < lines->len; i++) {
-        char *line = lines->pdata[i];
-        line[strcspn(line, "\r\n")] = '\0';
+        *end = '\0';
     }
     return lines;
 }
@@ -58,8 +58,11 @@ Text *text_new(GBytes *contents)
     /* DOS and CP/M mark the end with Ctrl-Z, and some transfers pad the last block. */
     while (size > 0 && (bytes[size - 1] == CONTROL_Z || bytes[size - 1] == '\0' || g_ascii_isspace(bytes[size - 1])))
         bytes[--size] = '\0';
-    if (!is_text(bytes, size) || (size == 0 && g_bytes_get_size(contents) > 0 && raw[0] == '\0'))
+    bool is_all_zero = size == 0 && g_bytes_get_size(contents) > 0 && raw[0] == '\0';
+    if (is_all_zero || !is_text(bytes, size))
         return NULL;
+    for (char *zero = bytes; (zero += strlen(zero)) < bytes + size;)
+        *zero = ' ';
     Text *text = g_new(Text, 1);
     *text = (Text){.bytes = bytes, .size = size, .lines = split_lines(bytes)};
     bytes = NULL;

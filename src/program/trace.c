@@ -26,7 +26,7 @@ struct Trace {
     unsigned entry_depth, entry_position;     /* where the entry in hand is */
     unsigned scope, entry_scope, scope_count; /* dasm numbers each SUBROUTINE and expansion */
     bool file_just_started;
-    bool in_definition;
+    bool in_definition, skipping;
     MacroBody *learning; /* the body being defined, if it is new */
     GHashTable *learnt;  /* name in lower case -> MacroBody */
 };
@@ -196,8 +196,11 @@ static bool follow_statement(Trace *trace, const Entry *entry)
         continue_definition(trace, entry);
         return false;
     }
+    /* The IF or ELSE that starts a skip is marked as skipped itself. */
+    bool was_skipping = trace->skipping;
+    trace->skipping = entry->skipped;
     if (entry->skipped)
-        return false;
+        return !was_skipping;
     carry_out(trace, entry);
     return true;
 }
