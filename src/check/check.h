@@ -1,0 +1,17 @@
+/* Runs a program and finds its timing faults. */
+#pragma once
+
+#include "check/report.h"
+#include "machine/input_script.h"
+#include "target/target.h"
+
+typedef struct {
+    unsigned frames;
+    const InputScript *input;
+    /* If not NULL, called with the number of frames run since the last call. */
+    void (*progress)(void *context, unsigned frames);
+    void *progress_context;
+} CheckOptions;
+
+/* The report refers to the target and the input script, which must outlive it. */
+Report *check_target(const Target *target, const CheckOptions *options);

@@ -1,0 +1,139 @@
+#include "check/report.h"
+
+#include <string.h>
+
+static void finding_free(void *data)
+{
+    Finding *finding = data;
+    g_array_unref(finding->notes);
+    g_free(finding);
+}
+
+Report *report_new(const char *path, const char *machine, const char *input, Tv tv, unsigned frames)
+{
+    Report *report = g_new(Report, 1);
+    *report = (Report){path, machine, input, tv, frames, .findings = g_ptr_array_new_with_free_func(finding_free),
+                       .strings = g_string_chunk_new(1024)};
+    return report;
+}
+
+void report_free(Report *report)
+{
+    g_ptr_array_unref(report->findings);
+    g_string_chunk_free(report->strings);
+    g_free(report);
+}
+
+const char *report_format(Report *report, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return g_string_chunk_insert_const(report->strings, text);
+}
+
+/* The user cannot edit our headers, so their lines stand for the line that used them. */
+static Place editable(Place place)
+{
+    while (place.line && place.line->shipped && place.line->caller)
+        place.line = place.line->caller;
+    return place;
+}
+
+Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message)
+{
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){rule, severity, editable(place), message, .scanline = NO_BEAM, .cycle = NO_BEAM, .count = 1,
+                         .notes = g_array_new(false, false, sizeof(Note))};
+    g_ptr_array_add(report->findings, finding);
+    return finding;
+}
+
+void finding_note(Finding *finding, Place place, const char *message)
+{
+    Note note = {editable(place), message};
+    g_array_append_val(finding->notes, note);
+}
+
+const char *line_comment(const SourceLine *line)
+{
+    bool quoted = false;
+    for (const char *at = line->text; *at; at++) {
+        if (*at == ';' && !quoted)
+            return at + 1;
+        /* dasm's character constant has one quote: 'A */
+        if (*at == '\'' && !quoted && at[1])
+            at++;
+        else
+            quoted ^= *at == '"';
+    }
+    return "";
+}
+
+/* comment = ... "rastertime:" "allow" rule { [","] rule } ... */
+static bool line_allows(const SourceLine *line, const char *rule)
+{
+    g_autofree char *pattern = g_strdup_printf("rastertime:\\s*allow\\s+([a-z-]+[\\s,]+)*%s(?![a-z-])", rule);
+    return g_regex_match_simple(pattern, line_comment(line), G_REGEX_CASELESS, 0);
+}
+
+static bool is_allowed(const Finding *finding)
+{
+    for (const SourceLine *line = finding->place.line; line; line = line->caller)
+        if (*line_comment(line) && line_allows(line, finding->rule))
+            return true;
+    return false;
+}
+
+/* The call that says which use of a macro this is comes first; the rest of the way there is least useful. */
+static void note_callers(Report *report, Finding *finding)
+{
+    for (const SourceLine *line = finding->place.line; line && line->caller; line = line->caller) {
+        Note note = {{line->caller, NO_ADDRESS, NO_BANK, NULL},
+                     line->macro ? report_format(report, "in macro %s, called here", line->macro)
+                                 : report_format(report, "in %s, included here", line->file)};
+        g_array_insert_val(finding->notes, line == finding->place.line && line->macro ? 0 : finding->notes->len, note);
+    }
+}
+
+static int errors_first(const void *left, const void *right)
+{
+    return (int)(*(Finding *const *)right)->severity - (int)(*(Finding *const *)left)->severity;
+}
+
+/* Uses of one macro or REPEAT line have one line to edit. */
+static Finding *earlier_twin(const Report *report, unsigned index)
+{
+    const Finding *finding = report->findings->pdata[index];
+    const SourceLine *line = finding->place.line;
+    for (unsigned i = 0; line && i < index; i++) {
+        Finding *other = report->findings->pdata[i];
+        if (other->place.line && other->place.line->number == line->number &&
+            strcmp(other->place.line->file, line->file) == 0 && strcmp(other->rule, finding->rule) == 0)
+            return other;
+    }
+    return NULL;
+}
+
+void report_finish(Report *report)
+{
+    g_ptr_array_sort(report->findings, errors_first);
+    for (unsigned i = 0; i < report->findings->len;) {
+        Finding *finding = report->findings->pdata[i], *twin = earlier_twin(report, i);
+        if (twin)
+            twin->count += finding->count;
+        if (twin || is_allowed(finding))
+            g_ptr_array_remove_index(report->findings, i);
+        else
+            note_callers(report, report->findings->pdata[i++]);
+    }
+}
+
+unsigned report_count(const Report *report, Severity severity)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < report->findings->len; i++)
+        count += ((const Finding *)report->findings->pdata[i])->severity == severity;
+    return count;
+}

@@ -1,0 +1,73 @@
+/* What `check` found in one program, on either machine. */
+#pragma once
+
+#include "machine/machine.h"
+#include "program/program.h"
+
+typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+enum { NO_ADDRESS = -1, NO_BANK = -1, NO_BEAM = -1 };
+
+/* The strings belong to the report or to its program. */
+typedef struct {
+    const SourceLine *line; /* NULL without source */
+    int address, bank;
+    const char *disassembly; /* for want of a line; may be NULL */
+} Place;
+
+typedef struct {
+    Place place;
+    const char *message;
+} Note;
+
+typedef struct {
+    const char *rule;
+    Severity severity;
+    Place place;
+    const char *message;
+    unsigned frame;
+    int scanline, cycle;
+    uint64_t count; /* how often it happened */
+    GArray *notes;
+} Finding;
+
+typedef struct {
+    const char *path, *machine, *input;
+    Tv tv;
+    unsigned frames;
+    unsigned lines; /* of most frames; 0 if there were none */
+    bool named;     /* one of several, so the summary says which */
+    GPtrArray *findings;
+    GStringChunk *strings;
+} Report;
+
+Report *report_new(const char *path, const char *machine, const char *input, Tv tv, unsigned frames);
+void report_free(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+/* A string that lasts as long as the report. */
+const char *report_format(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message);
+void finding_note(Finding *finding, Place place, const char *message);
+
+/* Drops what `allow` comments silence, adds the macro calls and includes behind each finding as notes, and puts
+ * errors before warnings. */
+void report_finish(Report *report);
+unsigned report_count(const Report *report, Severity severity);
+
+/* The comment on a line, after its semicolon; "" if there is none. */
+const char *line_comment(const SourceLine *line);
+
+static inline const char *severity_name(Severity severity)
+{
+    return severity == SEVERITY_ERROR ? "error" : "warning";
+}
+
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+void report_write_text(const Report *report, bool colour, GString *out);
+/* One line. */
+void report_write_json(const Report *report, GString *out);

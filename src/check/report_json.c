@@ -1,0 +1,58 @@
+#include "check/report.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+/* File names need not be UTF-8, but JSON must be. */
+static json_t *text(const char *string)
+{
+    g_autofree char *valid = g_utf8_make_valid(string, -1);
+    return json_string(valid);
+}
+
+/* Negative means unknown. */
+static json_t *number(int value)
+{
+    return value < 0 ? json_null() : json_integer(value);
+}
+
+static json_t *located(const Report *report, Place place, const char *message)
+{
+    json_t *object = json_pack("{so so so so}", "file", text(place.line ? place.line->file : report->path), "line",
+                               number(place.line ? (int)place.line->number : -1), "message", text(message), "address",
+                               number(place.address));
+    if (place.bank != NO_BANK)
+        json_object_set_new(object, "bank", number(place.bank));
+    if (place.disassembly)
+        json_object_set_new(object, "disassembly", text(place.disassembly));
+    return object;
+}
+
+static json_t *finding_json(const Report *report, const Finding *finding)
+{
+    json_t *notes = json_array();
+    for (unsigned i = 0; i < finding->notes->len; i++) {
+        const Note *note = &g_array_index(finding->notes, Note, i);
+        json_array_append_new(notes, located(report, note->place, note->message));
+    }
+    json_t *object = json_pack("{ss ss}", "rule", finding->rule, "severity", severity_name(finding->severity));
+    json_object_update_new(object, located(report, finding->place, finding->message));
+    json_object_update_new(object, json_pack("{si so so sI so so}", "frame", (int)finding->frame, "scanline",
+                                             number(finding->scanline), "cycle", number(finding->cycle), "count",
+                                             (json_int_t)finding->count, "input", text(report->input), "notes", notes));
+    return object;
+}
+
+void report_write_json(const Report *report, GString *out)
+{
+    json_t *findings = json_array();
+    for (unsigned i = 0; i < report->findings->len; i++)
+        json_array_append_new(findings, finding_json(report, report->findings->pdata[i]));
+    json_t *root = json_pack("{so ss ss si si so}", "file", text(report->path), "machine", report->machine, "tv",
+                             report->tv == TV_PAL ? "pal" : "ntsc", "frames", (int)report->frames, "lines",
+                             (int)report->lines, "findings", findings);
+    char *line = json_dumps(root, 0);
+    g_string_append_printf(out, "%s\n", line);
+    free(line);
+    json_decref(root);
+}

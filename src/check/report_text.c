@@ -1,0 +1,90 @@
+/* GCC's format, which editors know how to follow. */
+#include "check/report.h"
+
+enum { MAX_QUOTED_CHARACTERS = 200 };
+
+static const char BOLD[] = "1", RED[] = "1;31", MAGENTA[] = "1;35", CYAN[] = "1;36", GREEN[] = "1;32";
+
+typedef struct {
+    const Report *report;
+    bool colour;
+    GString *out;
+} Writer;
+
+/* Text from users' files must not be able to steer the terminal. */
+static void put(const Writer *writer, const char *style, const char *text)
+{
+    if (style && writer->colour)
+        g_string_append_printf(writer->out, "\033[%sm", style);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(writer->out, g_unichar_iscntrl(character) && character != '\t' ? '?' : character);
+    }
+    if (style && writer->colour)
+        g_string_append(writer->out, "\033[0m");
+}
+
+static void put_heading(const Writer *writer, Place place, const char *style, const char *kind, const char *message)
+{
+    g_autoptr(GString) where = g_string_new(place.line ? place.line->file : writer->report->path);
+    if (place.line)
+        g_string_append_printf(where, ":%u", place.line->number);
+    if (!place.line && place.bank != NO_BANK)
+        g_string_append_printf(where, ":bank%d", place.bank);
+    if (!place.line && place.address != NO_ADDRESS)
+        g_string_append_printf(where, ":$%04X", (unsigned)place.address);
+    put(writer, BOLD, g_string_append_c(where, ':')->str);
+    put(writer, NULL, " ");
+    put(writer, style, kind);
+    put(writer, NULL, ": ");
+    put(writer, NULL, message);
+}
+
+static void put_code(const Writer *writer, Place place)
+{
+    if (place.line) {
+        glong length = MIN(g_utf8_strlen(place.line->text, -1), MAX_QUOTED_CHARACTERS);
+        g_autofree char *text = g_utf8_substring(place.line->text, 0, length);
+        g_string_append_printf(writer->out, "%5u | ", place.line->number);
+        put(writer, NULL, g_strchomp(text));
+        g_string_append_c(writer->out, '\n');
+    } else if (place.disassembly) {
+        g_string_append_printf(writer->out, "$%04X |     %s\n", (unsigned)place.address, place.disassembly);
+    }
+}
+
+static void put_finding(const Writer *writer, const Finding *finding)
+{
+    const char *style = finding->severity == SEVERITY_ERROR ? RED : MAGENTA;
+    put_heading(writer, finding->place, style, severity_name(finding->severity), finding->message);
+    put(writer, NULL, " [");
+    put(writer, style, finding->rule);
+    g_string_append(writer->out, "]\n");
+    put_code(writer, finding->place);
+    for (unsigned i = 0; i < finding->notes->len; i++) {
+        const Note *note = &g_array_index(finding->notes, Note, i);
+        put_heading(writer, note->place, CYAN, "note", note->message);
+        g_string_append_c(writer->out, '\n');
+    }
+}
+
+void report_write_text(const Report *report, bool colour, GString *out)
+{
+    Writer writer = {report, colour, out};
+    for (unsigned i = 0; i < report->findings->len; i++)
+        put_finding(&writer, report->findings->pdata[i]);
+    unsigned errors = report_count(report, SEVERITY_ERROR), warnings = report_count(report, SEVERITY_WARNING);
+    if (report->named) {
+        put(&writer, BOLD, report->path);
+        put(&writer, NULL, ": ");
+    }
+    g_autofree char *verdict = errors ? g_strdup_printf("%u error%s", errors, plural(errors)) : g_strdup("no errors");
+    put(&writer, errors ? RED : GREEN, verdict);
+    if (warnings)
+        g_string_append_printf(out, ", %u warning%s", warnings, plural(warnings));
+    g_string_append_printf(out, " in %u frame%s (%s", report->frames, plural(report->frames), tv_name(report->tv));
+    if (report->lines)
+        g_string_append_printf(out, ", %u lines", report->lines);
+    g_string_append(out, ")\n");
+}

@@ -1,0 +1,59 @@
+/* What the commands share: options, failures and progress. */
+#pragma once
+
+#include "machine/input_script.h"
+#include "target/target.h"
+
+#include <popt.h>
+
+typedef enum { STATUS_CLEAN, STATUS_FAULTS, STATUS_FAILED } Status;
+
+/* Groups of options that a command takes besides its own. */
+typedef enum { TAKES_SOURCE = 1, TAKES_RUN = 2, TAKES_MANY_FILES = 4 } Takes;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* after the name, for the usage line */
+    const char *summary;   /* one line */
+    const char *help;      /* follows the options */
+    unsigned takes;
+    unsigned default_frames;
+    Status (*run)(int argc, const char **argv);
+} Command;
+
+extern const Command CHECK_COMMAND, RUN_COMMAND, BUILD_COMMAND;
+
+typedef struct {
+    char **files;
+    TargetOptions target;
+    unsigned frames;
+    InputScript *input;
+    char **defines, **include_folders, *cart; /* own what `target` points to */
+    Status status;                            /* to exit with, if arguments_parse returned false */
+} Arguments;
+
+/* False if the command has no more to do: help was asked for, or the arguments are wrong and that has been said.
+ * Strings that `own` receives are the caller's to free. */
+bool arguments_parse(Arguments *arguments, const Command *command, struct poptOption *own, int argc, const char **argv);
+void arguments_clear(Arguments *arguments);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+/* Fails if writing `output`, which may be NULL, would replace `input`. */
+bool output_spares_input(const char *output, const char *input, GError **error);
+
+/* These write to standard error and return STATUS_FAILED. */
+Status complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+Status complain_of(const GError *error);
+
+/* A line on a terminal's standard error, once a job has taken a second. Any thread may advance it. */
+typedef struct {
+    GMutex lock;
+    uint64_t done, total;
+    gint64 next_at;
+    bool shown;
+} Progress;
+
+void progress_start(Progress *progress, uint64_t total_frames);
+void progress_advance(void *progress, unsigned frames);
+/* Call before other output, and at the end. */
+void progress_erase(Progress *progress);

@@ -1,0 +1,52 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const Command *const COMMANDS[] = {&CHECK_COMMAND, &RUN_COMMAND, &BUILD_COMMAND};
+
+static void print_help(FILE *stream)
+{
+    fputs("rastertime runs an Atari 2600 program on a cycle-exact machine and names the\n"
+          "source line that breaks its timing.\n\n"
+          "Usage: rastertime COMMAND FILE [OPTION...]\n\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        fprintf(stream, "  %-7s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\nFILE is dasm source or a ROM image. To begin:\n\n"
+          "  rastertime check game.asm\n"
+          "  rastertime check game.asm --input reset@10-12,fire@100-160\n"
+          "  rastertime run game.asm --frames 120 --png shot.png\n\n"
+          "Exit status: 0 no error, 1 errors found, 2 could not run.\n"
+          "'rastertime COMMAND --help' lists a command's options; --version gives the version.\n",
+          stream);
+}
+
+static Status dispatch(int argc, const char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return STATUS_FAILED;
+    }
+    if (strcmp(argv[1], "help") == 0 && argc == 3)
+        return dispatch(argc, (const char *[]){argv[0], argv[2], "--help", NULL});
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (strcmp(argv[1], COMMANDS[i]->name) == 0)
+            return COMMANDS[i]->run(argc - 1, argv + 1);
+    if (strcmp(argv[1], "--version") == 0)
+        puts("rastertime " RASTERTIME_VERSION);
+    else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1]))
+        print_help(stdout);
+    else
+        return complain("'%s' is not a command; try 'rastertime --help'", argv[1]);
+    return STATUS_CLEAN;
+}
+
+int main(int argc, const char **argv)
+{
+    Status status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = complain("cannot write to standard output: %s", g_strerror(errno));
+    return (int)status;
+}

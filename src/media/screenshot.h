@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/failure.h"
+#include "machine/machine.h"
+
+/* Writes a PNG of what a television shows or, if `raw`, every row at one pixel a clock. */
+bool screenshot_save(const char *path, const Picture *picture, bool raw, GError **error);
