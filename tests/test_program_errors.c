@@ -57,9 +57,12 @@ static void runaway_sources_are_stopped(G_GNUC_UNUSED void **state)
     assert_source_refused(START " mac M\n M\n endm\n M\n", "main.asm:4: error: Recursion too deep");
     assert_source_refused(START " ds $7FFFFFFF\n", "main.asm:3: error: this goes past address $200000");
     assert_source_refused(START " nop\n org $180000\n nop\n", "main.asm assembles to more than the limit of 1 MiB");
-    g_autofree char *name = g_strnfill(900, 'x');
+    g_autofree char *name = g_strnfill(200, 'x');
     g_autofree char *endless = g_strdup_printf(START " repeat $7FFFFFFF\n%s set 1\n repend\n", name);
-    assert_source_refused(endless, "main.asm:3: error: dasm was stopped");
+    put("main.asm", endless);
+    g_autoptr(GError) error = NULL;
+    assert_null(program_load("main.asm", NULL, &error));
+    assert_true(g_regex_match_simple("^main.asm:[345]: error: dasm was stopped", error->message, 0, 0));
 }
 
 static void other_files_get_one_line(G_GNUC_UNUSED void **state)

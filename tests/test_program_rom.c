@@ -98,9 +98,21 @@ static void unlisted_code_is_not_given_a_wrong_line(G_GNUC_UNUSED void **state)
     assert_place(rom, 7, "game.asm:12");
 }
 
+static void calls_of_unlisted_macros_are_not_confused(G_GNUC_UNUSED void **state)
+{
+    run_dasm(START " list off\n mac ONE\n brk\n endm\n mac TWO\n brk\n endm\n list on\n"
+                   " ONE\n TWO\n nop\n ONE\n ONE\n TWO\n nop\n");
+    g_remove("game.asm");
+    g_autoptr(Program) rom = load("game.bin", NULL);
+    static const char *const places[] = {"game.asm:11", "", "game.asm:13", "game.asm:14", "game.asm:15", "game.asm:16"};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(places); i++)
+        assert_place(rom, i, places[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        source_test(calls_of_unlisted_macros_are_not_confused),
         source_test(content_decides_what_is_a_rom),
         source_test(a_listing_gives_lines_with_or_without_sources),
         source_test(a_stale_listing_gives_no_lines),

@@ -180,7 +180,7 @@ static char *describe_end(const DasmRun *run)
     if (run->end == CHILD_WROTE_TOO_MUCH)
         return g_strdup("dasm was stopped for writing too much; is a REPEAT endless, or an ORG or a DS huge?");
     if (run->end == CHILD_CRASHED)
-        return g_strdup("dasm crashed; a very long word, operand or string can cause that");
+        return g_strdup("dasm crashed; ALIGN 0, or a very long name or operand, can cause that");
     g_autofree char *output = g_strchomp(g_utf8_make_valid(run->output->str, -1));
     const char *last_line = strrchr(output, '\n');
     return g_strconcat("dasm failed: ", last_line ? last_line + 1 : output, NULL);

@@ -4,7 +4,7 @@
 #include "program/stage.h"
 #include "program/trace.h"
 
-enum { DASM_SECONDS = 10, DASM_OPEN_FILES = 64 };
+enum { DASM_SECONDS = 5, DASM_OPEN_FILES = 64 };
 
 typedef struct {
     ChildEnd end;

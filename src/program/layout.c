@@ -80,11 +80,13 @@ static uint32_t implied_size(const Layout *layout, const Entry *entry)
             count += g_ascii_isxdigit(*digit);
         return count / 2;
     }
-    for (const char *item = statement->operand; *item; item += strspn(item, ", ")) {
+    /* Even the empty item after a last comma makes a value. */
+    for (const char *item = statement->operand;; item += 1 + strspn(item + 1, " ")) {
         count += *item == '"' ? (uint32_t)strcspn(item + 1, "\"") : 1;
         item = statement_item_end(item);
+        if (!*item)
+            return count * width;
     }
-    return count * width;
 }
 
 static void close_piece(Layout *layout)
@@ -171,8 +173,10 @@ static void relocate(Layout *layout, const Entry *entry)
     uint32_t address;
     layout->segment->relocated = true;
     layout->run_start = layout->pieces->len;
-    if (plain_value(layout, entry->statement.operand, &address))
-        learn_address(layout, address);
+    /* A guess, until a label or a stage's mark says: banks keep their place within 4K. */
+    if (!plain_value(layout, entry->statement.operand, &address))
+        address = (address_of(layout, entry->origin) & 0xF000U) | (entry->origin & 0x0FFFU);
+    learn_address(layout, address);
 }
 
 static void move_origin(Layout *layout, uint32_t origin)

@@ -13,7 +13,8 @@ typedef struct {
     const char *macro; /* NULL for a file */
     unsigned position; /* the last line that dasm read from it */
     unsigned outer_scope;
-    bool has_caller;          /* false where LIST OFF hid the INCLUDE */
+    bool is_in_doubt;         /* it may have ended already */
+    bool has_caller;          /* false if the listing does not show which line that was */
     const SourceLine *caller; /* made when first needed */
 } Frame;
 
@@ -69,12 +70,32 @@ static bool leave_macro(Trace *trace)
     return true;
 }
 
+static MacroBody *learnt_body(const Trace *trace, const char *name)
+{
+    g_autofree char *key = g_ascii_strdown(name, -1);
+    return g_hash_table_lookup(trace->learnt, key);
+}
+
+static MacroBody *learn_body(Trace *trace, const char *name, MacroBody body)
+{
+    MacroBody *kept = g_memdup2(&body, sizeof body);
+    g_hash_table_insert(trace->learnt, g_ascii_strdown(name, -1), kept);
+    return kept;
+}
+
+static bool has_known_length(const Frame *frame)
+{
+    return !frame->macro || frame->body.sheet || frame->body.length > 0;
+}
+
 /* The listing does not mark the end of an expansion. `next` is the statement that follows, if one does. */
 static bool is_finished(const Frame *frame, const Entry *next)
 {
     bool is_numbered = next && next->number > 0 && next->statement.op != OP_MEXIT && next->statement.op != OP_END;
-    if (frame->body.sheet)
+    if (has_known_length(frame))
         return frame->position >= frame->body.length || (is_numbered && next->number > frame->body.length);
+    if (next && next->number == 0)
+        return g_ascii_strcasecmp(next->statement.mnemonic, frame->macro) == 0; /* taken not to call itself */
     return is_numbered && next->number != frame->position + 1 &&
            !(next->statement.op == OP_REPEND && next->number <= frame->position);
 }
@@ -82,8 +103,12 @@ static bool is_finished(const Frame *frame, const Entry *next)
 /* Moves to the line after the last one read. */
 static void look_ahead(Trace *trace, const Entry *next)
 {
-    while (top(trace)->macro && is_finished(top(trace), next))
+    while (top(trace)->macro && is_finished(top(trace), next)) {
+        const Frame *frame = top(trace);
+        if (!has_known_length(frame) && !frame->is_in_doubt && !learnt_body(trace, frame->macro))
+            learn_body(trace, frame->macro, (MacroBody){.length = frame->position});
         leave_macro(trace);
+    }
     trace->entry_depth = trace->depth;
     trace->entry_position = top(trace)->position + 1;
     trace->entry_scope = trace->scope;
@@ -110,28 +135,22 @@ static void end_file(Trace *trace)
 
 static void call_macro(Trace *trace, const char *name)
 {
-    Frame frame = {.macro = g_string_chunk_insert_const(trace->program->strings, name),
-                   .outer_scope = trace->scope,
-                   .has_caller = true};
-    if (!trace->source.body) {
-        g_autofree char *key = g_ascii_strdown(name, -1);
-        const MacroBody *body = g_hash_table_lookup(trace->learnt, key);
-        if (body)
-            frame.body = *body;
-    }
-    push(trace, frame);
+    /* This call may be in a macro of unknown length, or on the line after it. No caller is better than a wrong one. */
+    top(trace)->is_in_doubt = !has_known_length(top(trace));
+    const MacroBody *body = trace->source.body ? NULL : learnt_body(trace, name);
+    push(trace, (Frame){.body = body ? *body : (MacroBody){0},
+                        .macro = g_string_chunk_insert_const(trace->program->strings, name),
+                        .outer_scope = trace->scope,
+                        .has_caller = !top(trace)->is_in_doubt});
     trace->scope = ++trace->scope_count;
 }
 
 static void begin_definition(Trace *trace, const Entry *entry)
 {
     trace->in_definition = true;
-    g_autofree char *key = g_ascii_strdown(entry->statement.operand, -1);
-    if (trace->source.body || g_hash_table_contains(trace->learnt, key))
-        return; /* dasm keeps the first definition */
-    trace->learning = g_new(MacroBody, 1);
-    *trace->learning = (MacroBody){top(trace)->body.sheet, entry->number, 0};
-    g_hash_table_insert(trace->learnt, g_steal_pointer(&key), trace->learning);
+    const char *name = entry->statement.operand;
+    if (!trace->source.body && !learnt_body(trace, name)) /* dasm keeps the first definition */
+        trace->learning = learn_body(trace, name, (MacroBody){top(trace)->body.sheet, entry->number, 0});
 }
 
 static void continue_definition(Trace *trace, const Entry *entry)
