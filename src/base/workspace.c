@@ -139,21 +139,23 @@ typedef struct {
     const ChildLimits *limits;
 } ChildSetup;
 
-static void set_limit(int resource, rlim_t most)
+static const struct rlimit *at_most(struct rlimit *limit, rlim_t most)
 {
-    setrlimit(resource, &(struct rlimit){most, most});
+    limit->rlim_cur = limit->rlim_max = most;
+    return limit;
 }
 
 /* Runs in the child, between fork and exec. */
 static void restrain_child(void *data)
 {
     const ChildSetup *setup = data;
+    struct rlimit limit;
     /* It is we who keep the time. The CPU limit is for a child that has lost its parent. */
-    set_limit(RLIMIT_CPU, setup->limits->milliseconds / 1000 + 2);
-    set_limit(RLIMIT_NOFILE, setup->limits->open_files);
-    set_limit(RLIMIT_FSIZE, setup->limits->file_bytes);
-    set_limit(RLIMIT_CORE, 0);
-    set_limit(RLIMIT_AS, setup->limits->memory_bytes);
+    setrlimit(RLIMIT_CPU, at_most(&limit, setup->limits->milliseconds / 1000 + 2));
+    setrlimit(RLIMIT_NOFILE, at_most(&limit, setup->limits->open_files));
+    setrlimit(RLIMIT_FSIZE, at_most(&limit, setup->limits->file_bytes));
+    setrlimit(RLIMIT_CORE, at_most(&limit, 0));
+    setrlimit(RLIMIT_AS, at_most(&limit, setup->limits->memory_bytes));
     signal(SIGXFSZ, SIG_DFL);
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -11,7 +11,7 @@ typedef enum { LINE_INSTRUCTION, LINE_DATA, LINE_FILL /* ds, align */, LINE_OTHE
 
 /* One assembled use of a source line: a line of a macro or a REPEAT has one for each expansion. */
 typedef struct SourceLine SourceLine;
-struct SourceLine {
+struct SourceLine {   /* NOLINT(clang-analyzer-optin.performance.Padding): in reading order */
     const char *file; /* as the user would name it from the current folder */
     unsigned number;
     const char *text;         /* valid UTF-8, without the line end */

@@ -94,8 +94,8 @@ static bool is_finished(const Frame *frame, const Entry *next)
     bool is_numbered = next && next->number > 0 && next->statement.op != OP_MEXIT && next->statement.op != OP_END;
     if (has_known_length(frame))
         return frame->position >= frame->body.length || (is_numbered && next->number > frame->body.length);
-    if (next && next->number == 0)
-        return g_ascii_strcasecmp(next->statement.mnemonic, frame->macro) == 0; /* taken not to call itself */
+    if (next && next->number == 0) /* it is taken not to call itself */
+        return !frame->is_in_doubt && g_ascii_strcasecmp(next->statement.mnemonic, frame->macro) == 0;
     return is_numbered && next->number != frame->position + 1 &&
            !(next->statement.op == OP_REPEND && next->number <= frame->position);
 }
