@@ -14,6 +14,8 @@ if(RASTERTIME_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
 endif()
+# Vectors pass only between inlined functions, so notes on their calling convention do not apply.
+add_compile_options(-Wno-psabi)
 set(STRICT_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RASTERTIME_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
@@ -32,12 +34,16 @@ include(cmake/Embed.cmake)
 embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
 add_executable(rastertime ${cli_sources})
 target_compile_definitions(rastertime PRIVATE RASTERTIME_VERSION="${PROJECT_VERSION}")
 target_compile_options(rastertime PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(rastertime PRIVATE workbench PkgConfig::POPT)
-endif()
+
+# Some builds of xxHash can choose their vector instructions at run time.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::LIBRARIES)
+check_symbol_exists(XXH3_64bits_withSeed_dispatch xxh_x86dispatch.h HAVE_XXH_DISPATCH)
+target_compile_definitions(rastertime PRIVATE $<$<BOOL:${HAVE_XXH_DISPATCH}>:RASTERTIME_XXH_DISPATCH>)
 
 include(CTest)
 if(BUILD_TESTING)

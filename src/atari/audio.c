@@ -37,7 +37,8 @@ uint8_t audio_clock(AudioChannel *channel, uint8_t audc, uint8_t audf, uint8_t a
         unsigned clock_source = audc & 3, waveform = audc >> 2 & 3;
         bool noise_in = noise_feedback(channel, clock_source, waveform);
         if (pulse_advances(channel, clock_source))
-            channel->pulse = (uint8_t)((~channel->pulse >> 1 & 7) | pulse_feedback(channel, clock_source, waveform) << 3);
+            channel->pulse =
+                (uint8_t)((~channel->pulse >> 1 & 7) | pulse_feedback(channel, clock_source, waveform) << 3);
         channel->noise = (uint8_t)(channel->noise >> 1 | noise_in << 4);
     }
     return channel->pulse & 1 ? audv & 0x0F : 0;

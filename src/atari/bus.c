@@ -22,8 +22,9 @@ void bus_run_audio(Run *run, int samples)
 static uint8_t read_tia(Run *run, unsigned address, Cycle now)
 {
     Console *console = run->console;
+    int clock = bus_advance_tia(run, now);
     if (address < INPT0)
-        return tia_read_collisions(&console->tia, tia_advance(&console->tia, run->frame->rows, now), address);
+        return tia_read_collisions(&console->tia, clock, address);
     return address < TIA_READ_COUNT ? tia_inputs_read(&console->inputs, address, now) : 0;
 }
 
@@ -33,7 +34,6 @@ static void write_vsync(Run *run, uint8_t value)
     if (!((console->tia.registers[VSYNC] ^ value) & VSYNC_ON))
         return;
     if (value & VSYNC_ON) {
-        /* Lines by which the pulse was already late count against it. */
         int line = console->tia.line;
         console->overdue_line = MIN(console->overdue_line, line + MAX_VSYNC_LINES + 1);
     } else {
@@ -61,15 +61,14 @@ void bus_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
 {
     const uint64_t wired = 1 << VSYNC | 1 << VBLANK | 1 << RSYNC | ((2 << AUDV1) - (1 << AUDC0));
     Tia *tia = &run->console->tia;
-    Rows rows = run->frame->rows;
-    int clock = tia_advance(tia, rows, now);
+    int clock = bus_advance_tia(run, now);
     if (address == WSYNC) {
         run->console->ready_at = tia->line_start + (clock ? LINE_CYCLES : 0);
         return;
     }
     if (UNLIKELY(wired >> address & 1))
         write_wired(run, address, now, clock, value);
-    tia_write(tia, rows, clock, address, value);
+    tia_write(tia, run->frame->rows, clock, address, value);
 }
 
 void bus_snoop(Run *run, uint16_t address, uint8_t data, bool is_write)

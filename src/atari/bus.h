@@ -33,6 +33,19 @@ static inline bool selects_ram(uint16_t address)
     return (address & 0x1280) == RAM_BASE;
 }
 
+/* Brings the TIA up to an access, and returns its clock. */
+ALWAYS_INLINE int bus_advance_tia(Run *run, Cycle now)
+{
+    Tia *tia = &run->console->tia;
+    while (now - tia->line_start >= LINE_CYCLES) {
+        tia_end_line(tia, run->frame->rows, LINE_CLOCKS);
+        if (UNLIKELY(tia->line >= run->console->overdue_line))
+            run->stop_at = 0;
+    }
+    /* HMOVE and RSYNC may have ended the line a cycle ahead of the CPU. */
+    return now > tia->line_start ? (int)(now - tia->line_start) * CLOCKS_PER_CYCLE : 0;
+}
+
 /* `now` counts the access's own cycle; `data` is what the bus held before it. */
 uint8_t bus_read_any(Run *run, uint16_t address, Cycle now, uint8_t data);
 void bus_write_any(Run *run, uint16_t address, Cycle now, uint8_t value);
@@ -58,7 +71,7 @@ ALWAYS_INLINE void watch_note(Run *run, EventKind kind, Cycle now, unsigned addr
         watch->events[watch->event_count++] = (Event){
             .site = run->site,
             .pc = run->pc,
-            .beam = (uint16_t)(tia->line * LINE_CYCLES + (now - tia->line_start)),
+            .beam = (int32_t)(tia->line * LINE_CYCLES + (now - tia->line_start)),
             .address = (uint16_t)address,
             .kind = (uint8_t)kind,
             .value = (uint8_t)value,

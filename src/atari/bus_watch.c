@@ -133,7 +133,7 @@ void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
 {
     Watch *watch = run->watch;
     Tia *tia = &run->console->tia;
-    int clock = tia_advance(tia, run->frame->rows, now);
+    int clock = bus_advance_tia(run, now);
     if (address == WSYNC) {
         write_wsync(run, now, clock);
         return;

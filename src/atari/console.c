@@ -3,8 +3,9 @@
 #include <glib.h>
 #include <string.h>
 
-/* A frame without VSYNC is cut off where Stella cuts it, so that both count frames alike. */
-enum { POWER_ON_OVERDUE_LINE = 51, OVERDUE_LINES = 48 };
+/* A frame without VSYNC is cut off as Stella's debugger does it, so that both count frames alike: at the first access
+ * to the TIA once it is overdue, or else after the time of two frames. */
+enum { POWER_ON_OVERDUE_LINE = 51, OVERDUE_LINES = 48, SILENT_FRAMES = 2 };
 /* BEND_MEET_TIMER stops the clock this long before INTIM reads 0, so that any wait loop gets a pass in. */
 enum { TIMER_MARGIN_CYCLES = 16 };
 
@@ -70,25 +71,48 @@ static void run_until_stopped(Run *run)
     run->rewind_to = 0;
 }
 
+/* Cuts fall every `period` lines from the overdue one, and the frame ends at the last that has passed. */
+static void cut_frame(Run *run, int period)
+{
+    Console *console = run->console;
+    Tia *tia = &console->tia;
+    int line = tia->line + (int)(MAX(console->now - tia->line_start, 0) / LINE_CYCLES);
+    int further = MAX(line - console->overdue_line, 0) / period, cut = console->overdue_line + further * period;
+    while (tia->line < cut)
+        tia_end_line(tia, run->frame->rows, LINE_CLOCKS);
+    tia->line -= cut;
+    run->frame->lines = further ? period : console->overdue_line;
+    run->frame->elapsed_lines = cut;
+}
+
 void console_run_frame(Console *console, const Cartridge *cart, Frame *frame)
 {
     Tia *tia = &console->tia;
     Run run = {console, cart, frame, frame->watch, .snooped = cart->type->scheme >= SCHEME_3F};
+    int standard = standard_lines(console->pal ? TV_PAL : TV_NTSC);
+    Cycle give_up_at = console->now + SILENT_FRAMES * standard * LINE_CYCLES;
     frame->synced = false;
     frame->sample_count = 0;
     if (frame->watch)
         frame->watch->event_count = 0;
-    while (!frame->synced) {
-        run.stop_at = tia->line_start + (console->overdue_line - tia->line) * LINE_CYCLES;
-        if (console->now >= run.stop_at)
-            break;
+    if (frame->rows && tia->line > 0) {
+        /* These lines ended before the cut that began this frame was noticed. */
+        memset(frame->rows, 0, (size_t)tia->line * LINE_PIXELS);
+        tia->changed_lines = 2;
+    }
+    while (!frame->synced && tia->line < console->overdue_line && console->now < give_up_at) {
+        run.stop_at = give_up_at;
         run_until_stopped(&run);
     }
-    tia_advance(tia, frame->rows, console->now);
-    frame->lines = tia->line;
+    if (frame->synced) {
+        frame->elapsed_lines = tia->line;
+        frame->lines = MIN(tia->line, console->overdue_line);
+        tia->line = 0;
+    } else {
+        cut_frame(&run, standard + OVERDUE_LINES);
+    }
     if (frame->samples)
-        bus_run_audio(&run, frame->lines * SAMPLES_PER_LINE);
-    tia->line = 0;
+        bus_run_audio(&run, frame->elapsed_lines * SAMPLES_PER_LINE);
     console->frame++;
-    console->overdue_line = standard_lines(console->pal ? TV_PAL : TV_NTSC) + OVERDUE_LINES;
+    console->overdue_line = standard + OVERDUE_LINES;
 }

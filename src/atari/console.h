@@ -20,12 +20,12 @@ typedef struct {
     uint8_t data_bus; /* lines that nothing drives keep their last level */
     bool jammed;
     bool pal;
-    unsigned frame;    /* how many have ended */
-    int overdue_line;  /* the frame is cut off here if VSYNC has not ended it */
-    CartState cart;    /* last, so that a copy can leave out RAM that the board does not have */
+    unsigned frame;   /* how many have ended */
+    int overdue_line; /* the frame is cut off here if VSYNC has not ended it */
+    CartState cart;   /* last, so that a copy can leave out RAM that the board does not have */
 } Console;
 
-enum { MAX_FRAME_SAMPLES = (MAX_FRAME_LINES + 1) * SAMPLES_PER_LINE };
+enum { MAX_FRAME_SAMPLES = 3 * MAX_FRAME_LINES * SAMPLES_PER_LINE };
 
 typedef struct Watch Watch;
 
@@ -35,7 +35,8 @@ typedef struct {
     int16_t *samples; /* MAX_FRAME_SAMPLES */
     Watch *watch;
 
-    int lines;
+    int lines;         /* of picture */
+    int elapsed_lines; /* more, if the program left the TIA alone for longer than a frame */
     int sample_count;
     bool synced; /* ended by VSYNC, not cut off */
 } Frame;

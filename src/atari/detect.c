@@ -80,7 +80,8 @@ static int evidence_for(const Cartridge *cart)
     case SCHEME_3F: return selects_rom ? selects_rom : -1;
     case SCHEME_3E: return selects_ram ? selects_rom + selects_ram : -1;
     /* Tables often sit where the rarer boards have hotspots, so the common board is given more credit. */
-    case SCHEME_ATARI: return 1 + 3 * (int)count_accesses(cart, CART_SELECT + type->first_hotspot, type->hotspot_count, false);
+    case SCHEME_ATARI:
+        return 1 + 3 * (int)count_accesses(cart, CART_SELECT + type->first_hotspot, type->hotspot_count, false);
     default: return (int)count_accesses(cart, CART_SELECT + type->first_hotspot, type->hotspot_count, false);
     }
 }
@@ -94,9 +95,9 @@ static const char *marked_board(const Cartridge *cart)
         uint32_t min_size;
         const char *name;
     } MARKS[] = {
-        {"DPC+", 2, 28 * K, "DPC+ (ARM)"}, {"CDF", 3, 32 * K, "CDF (ARM)"}, {"PLUSCDFJ", 1, 32 * K, "CDFJ+ (ARM)"},
+        {"DPC+", 2, 28 * K, "DPC+ (ARM)"}, {"CDF", 3, 32 * K, "CDF (ARM)"},  {"PLUSCDFJ", 1, 32 * K, "CDFJ+ (ARM)"},
         {"BUS", 2, 32 * K, "BUS (ARM)"},   {"ACE-", 1, 32 * K, "ACE (ARM)"}, {"TJ3E", 1, 4 * K, "3E+"},
-        {"MDMC", 1, 8 * K, "MDM"},         {"DFSC", 1, 128 * K, "DFSC"},    {"DFDF", 1, 128 * K, "DF"},
+        {"MDMC", 1, 8 * K, "MDM"},         {"DFSC", 1, 128 * K, "DFSC"},     {"DFDF", 1, 128 * K, "DF"},
         {"BFSC", 1, 256 * K, "BFSC"},      {"BFBF", 1, 256 * K, "BF"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(MARKS); i++)
@@ -160,7 +161,8 @@ static bool take_named_type(Cartridge *cart, const char *name, GError **error)
 
 static bool refuse_board(const char *board, GError **error)
 {
-    return fail(error, "this is for a %s cartridge, which rastertime does not emulate (--cart overrides the type)", board);
+    return fail(error, "this is for a %s cartridge, which rastertime does not emulate (--cart overrides the type)",
+                board);
 }
 
 typedef struct {

@@ -14,8 +14,8 @@ const LineMask MASKS_FROM[256 + 1] __attribute__((aligned(32))) = {TIMES_256(FRO
 /* Bit k of the byte becomes `ones` at bit first + k * step. */
 #define BIT(k, byte, ones, first, step) (((byte) >> (k)&1U) * (ones) << ((first) + (k) * (step)))
 #define SPREAD(...)                                                                                                    \
-    (BIT(0, __VA_ARGS__) | BIT(1, __VA_ARGS__) | BIT(2, __VA_ARGS__) | BIT(3, __VA_ARGS__) |               \
-     BIT(4, __VA_ARGS__) | BIT(5, __VA_ARGS__) | BIT(6, __VA_ARGS__) | BIT(7, __VA_ARGS__))
+    (BIT(0, __VA_ARGS__) | BIT(1, __VA_ARGS__) | BIT(2, __VA_ARGS__) | BIT(3, __VA_ARGS__) | BIT(4, __VA_ARGS__) |     \
+     BIT(5, __VA_ARGS__) | BIT(6, __VA_ARGS__) | BIT(7, __VA_ARGS__))
 
 #define MIRRORED(byte) SPREAD(byte, 1U, 7, -1)
 #define DOUBLED(byte) SPREAD(byte, 3U, 0, 2)

@@ -20,9 +20,9 @@ void instruction_format(Instruction instruction, char *text, size_t size)
     static const struct {
         const char *before, *after;
     } SYNTAX[] = {
-        [MODE_IMM] = {"#", ""},    [MODE_REL] = {"", ""},     [MODE_ZP] = {"", ""},    [MODE_ZPX] = {"", ",x"},
-        [MODE_ZPY] = {"", ",y"},   [MODE_IZX] = {"(", ",x)"}, [MODE_IZY] = {"(", "),y"}, [MODE_ABS] = {"", ""},
-        [MODE_ABX] = {"", ",x"},   [MODE_ABY] = {"", ",y"},   [MODE_IND] = {"(", ")"},
+        [MODE_IMM] = {"#", ""},  [MODE_REL] = {"", ""},     [MODE_ZP] = {"", ""},      [MODE_ZPX] = {"", ",x"},
+        [MODE_ZPY] = {"", ",y"}, [MODE_IZX] = {"(", ",x)"}, [MODE_IZY] = {"(", "),y"}, [MODE_ABS] = {"", ""},
+        [MODE_ABX] = {"", ",x"}, [MODE_ABY] = {"", ",y"},   [MODE_IND] = {"(", ")"},
     };
     g_autofree char *mnemonic = g_ascii_strdown(OPCODES[instruction.opcode].mnemonic, -1);
     Mode mode = instruction.mode;

@@ -48,9 +48,9 @@ typedef struct {
     int motion_begin, first_pulse, motion_end[OBJECT_COUNT], last_motion_end;
 
     /* Sets of layers. */
-    uint8_t restless;       /* stepped clock by clock; the mask is drawn up to `synced` */
-    uint8_t touched;        /* `synced` is not 0, or the line does not add exactly one turn to the counter */
-    uint8_t shown, present; /* has graphics now; has had any on this line */
+    uint8_t restless;                  /* stepped clock by clock; the mask is drawn up to `synced` */
+    uint8_t touched;                   /* `synced` is not 0, or the line does not add exactly one turn to the counter */
+    uint8_t shown, present;            /* has graphics now; has had any on this line */
     uint8_t near_edge, near_next_edge; /* may be lit in this line's horizontal blank; in the next line's */
 
     uint8_t changed_lines; /* counts down from 2 after a write: at 0, a line is a copy of the one above */
@@ -70,15 +70,6 @@ typedef uint8_t (*Rows)[LINE_PIXELS];
 void tia_power_on(Tia *tia);
 /* Ends the line in hand, `clocks` long. */
 void tia_end_line(Tia *tia, Rows rows, int clocks);
-
-/* Ends every line that is over by `now`, and returns the clock within the present one. */
-ALWAYS_INLINE int tia_advance(Tia *tia, Rows rows, Cycle now)
-{
-    while (now - tia->line_start >= LINE_CYCLES)
-        tia_end_line(tia, rows, LINE_CLOCKS);
-    /* HMOVE and RSYNC may have ended the line a cycle ahead of the CPU. */
-    return now > tia->line_start ? (int)(now - tia->line_start) * CLOCKS_PER_CYCLE : 0;
-}
 
 /* Takes effect after the register's own delay. WSYNC, sound and the input ports are the console's to wire. */
 void tia_write(Tia *tia, Rows rows, int clock, unsigned address, uint8_t value);

@@ -4,8 +4,6 @@
 #include "atari/riot.h"
 #include "machine/controls.h"
 
-
-
 typedef struct {
     Cycle charging_since;
     Cycle charge_cycles[PADDLE_COUNT]; /* 0: nothing is plugged in, and the capacitor never charges */

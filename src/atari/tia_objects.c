@@ -66,8 +66,8 @@ static bool forecast(Tia *tia, Layer id)
             return false;
     }
     tia->near_next_edge = (uint8_t)((tia->near_next_edge & ~member(id)) | near);
-    object->first_pixel = (uint8_t)((MAIN_COPY_COUNT + scanner_latency(&at_end) + COUNTER_PERIOD - at_end.counter) %
-                                    LINE_PIXELS);
+    object->first_pixel =
+        (uint8_t)((MAIN_COPY_COUNT + scanner_latency(&at_end) + COUNTER_PERIOD - at_end.counter) % LINE_PIXELS);
     object->cover = cover_of(&at_end, object->first_pixel);
     object_update_pattern(object);
     tia->layers[id] = mask_splice(tia->layers[id], clock, object_forecast(object));

@@ -16,10 +16,10 @@ typedef enum {
     EVENT_WSYNC,        /* amount: the cycles for which it holds the CPU */
     EVENT_VSYNC,        /* a change. value: on or off */
     EVENT_HMOVE,
-    EVENT_MOTION,       /* a write changed the pulses that HMOVE is sending. address; value: the object; amount: endless */
-    EVENT_TEAR,         /* a write changed something that was partly drawn. address; value: the layer; amount: see Tear */
-    EVENT_TIA_READ,     /* address, value */
-    EVENT_TIMER_SET,    /* address, value; amount: whether it fell on a wrap */
+    EVENT_MOTION,    /* a write changed the pulses that HMOVE is sending. address; value: the object; amount: endless */
+    EVENT_TEAR,      /* a write changed something that was partly drawn. address; value: the layer; amount: see Tear */
+    EVENT_TIA_READ,  /* address, value */
+    EVENT_TIMER_SET, /* address, value; amount: whether it fell on a wrap */
     EVENT_TIMER_READ,   /* address, value; amount: cycles since the timer wrapped, negative before */
     EVENT_UNSET_READ,   /* of RAM that nothing has written since power-on. address */
     EVENT_STACK_READ,   /* an ordinary read of a byte that the stack wrote last. address; value: its RamUse */
@@ -29,11 +29,10 @@ typedef enum {
 
 typedef struct {
     Site site;
-    uint16_t pc;
-    uint16_t beam; /* 76 * scanline + cycle, at the end of the access */
-    uint16_t address;
-    uint8_t kind, value;
+    int32_t beam; /* 76 * scanline + cycle, at the end of the access */
     int32_t amount;
+    uint16_t pc, address;
+    uint8_t kind, value;
 } Event;
 
 /* Each applies to the instruction at one site. */
@@ -44,9 +43,9 @@ typedef enum {
     BEND_DEFER_MOTION = 1 << 3, /* its write waits until HMOVE has done */
     BEND_WRITE_EARLY = 1 << 4,  /* its write reaches back to the start of what it would tear */
     BEND_FLIP_UNDRIVEN = 1 << 5,
-    BEND_MEET_TIMER = 1 << 6,   /* the timer that it sets is met; the timer that it reads is not stepped over */
-    BEND_SPARE_STACK = 1 << 7,  /* it reads what would be there if the stack had RAM of its own */
-    BEND_IMMEDIATE = 1 << 8,    /* it reads its operand's address, as if that had a # */
+    BEND_MEET_TIMER = 1 << 6,  /* the timer that it sets is met; the timer that it reads is not stepped over */
+    BEND_SPARE_STACK = 1 << 7, /* it reads what would be there if the stack had RAM of its own */
+    BEND_IMMEDIATE = 1 << 8,   /* it reads its operand's address, as if that had a # */
 } Bend;
 
 typedef enum { RAM_UNSET, RAM_STORED, RAM_PUSHED, RAM_PULLED, RAM_OVERWRITTEN /* pushed, then stored */ } RamUse;
@@ -62,7 +61,7 @@ typedef struct {
 enum { MAX_EVENTS = 1 << 15, IN_TIME_CYCLES = 24 };
 
 struct Watch {
-    const uint16_t *bends; /* for each site */
+    const uint16_t *bends;   /* for each site */
     uint8_t *stayed_in_page; /* for each site: set when an indexed read or a branch there does not cross */
     bool tracing;
     RamHistory ram;

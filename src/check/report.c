@@ -12,7 +12,12 @@ static void finding_free(void *data)
 Report *report_new(const char *path, const char *machine, const char *input, Tv tv, unsigned frames)
 {
     Report *report = g_new(Report, 1);
-    *report = (Report){path, machine, input, tv, frames, .findings = g_ptr_array_new_with_free_func(finding_free),
+    *report = (Report){path,
+                       machine,
+                       input,
+                       tv,
+                       frames,
+                       .findings = g_ptr_array_new_with_free_func(finding_free),
                        .strings = g_string_chunk_new(1024)};
     return report;
 }
@@ -44,7 +49,13 @@ static Place editable(Place place)
 Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message)
 {
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){rule, severity, editable(place), message, .scanline = NO_BEAM, .cycle = NO_BEAM, .count = 1,
+    *finding = (Finding){rule,
+                         severity,
+                         editable(place),
+                         message,
+                         .scanline = NO_BEAM,
+                         .cycle = NO_BEAM,
+                         .count = 1,
                          .notes = g_array_new(false, false, sizeof(Note))};
     g_ptr_array_add(report->findings, finding);
     return finding;

@@ -1,6 +1,7 @@
 #include "machine/input_script.h"
 
 #include "base/file.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -91,12 +92,11 @@ static bool parse_file(const char *path, GArray *edges, GError **error)
     g_autoptr(GBytes) bytes = file_read(path, MAX_INPUT_FILE_BYTES, error);
     if (!bytes)
         return false;
-    size_t size = 0;
-    const char *data = g_bytes_get_data(bytes, &size);
-    g_autofree char *text = text_decode(data, size);
-    unsigned number = 1;
-    for (char *line = text, *next; line; line = next, number++) {
-        next = cut_at(line, '\n');
+    g_autoptr(Text) text = text_new(bytes);
+    if (!text)
+        return fail(error, "%s: an input file must be text, with items such as fire@100-160", path);
+    for (unsigned number = 1; number <= text->lines->len; number++) {
+        char *line = text->lines->pdata[number - 1];
         cut_at(line, '#');
         if (!parse_items(line, edges, error)) {
             g_prefix_error(error, "%s:%u: ", path, number);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/failure.h"
-#include "program/text.h"
+#include "base/text.h"
 
 /* Fails if the file starts with the signature of another format. */
 bool identify_format(const char *path, GBytes *contents, GError **error);

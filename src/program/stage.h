@@ -5,10 +5,10 @@
  * which matters only if dasm reaches it. A few added lines make the listing say what it otherwise omits. */
 #pragma once
 
+#include "base/text.h"
 #include "base/workspace.h"
 #include "program/program.h"
 #include "program/sheet.h"
-#include "program/text.h"
 
 #define STAGE_MAIN_FILE "0"
 /* `list` with this and a number opens the macro body of that index. */

@@ -1,4 +1,4 @@
-#include "program/text.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A source file as lines, whatever line ends and byte order mark it was saved with. */
+/* A text file as lines, whatever line ends and byte order mark it was saved with. */
 #pragma once
 
 #include <glib.h>
