@@ -57,8 +57,6 @@ void bus_run_audio(Run *run, int samples);
 /* How many cycles of a loop, `period` long, that only reads the timer and branches, are sure to change nothing. */
 Cycle bus_idle_cycles(const Run *run, const uint8_t *load, Operation branch, Cycle now, unsigned period);
 
-typedef enum { ACCESS_DATA, ACCESS_STACK, ACCESS_FETCH, ACCESS_DUMMY } Access;
-
 uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access access);
 void watch_write(Run *run, uint16_t address, Cycle now, uint8_t value, Access access);
 void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value);
@@ -71,7 +69,7 @@ ALWAYS_INLINE void watch_note(Run *run, EventKind kind, Cycle now, unsigned addr
         watch->events[watch->event_count++] = (Event){
             .site = run->site,
             .pc = run->pc,
-            .beam = (int32_t)(tia->line * LINE_CYCLES + (now - tia->line_start)),
+            .beam = (int32_t)(watch->beam_base + tia->line * LINE_CYCLES + (now - tia->line_start)),
             .address = (uint16_t)address,
             .kind = (uint8_t)kind,
             .value = (uint8_t)value,

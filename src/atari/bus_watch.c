@@ -23,12 +23,12 @@ static uint8_t read_ram(Run *run, uint16_t address, Cycle now, uint8_t data, Acc
         if (use != RAM_OVERWRITTEN)
             return data;
         history->use[index] = RAM_STORED;
-        watch_note(run, EVENT_STACK_DAMAGE, now, RAM_BASE + index, use, history->storer[index]);
+        watch_note(run, EVENT_STACK_DAMAGE, now, RAM_BASE + index, use, history->writer[index]);
     } else if (use == RAM_UNSET) {
         watch_note(run, EVENT_UNSET_READ, now, RAM_BASE + index, data, 0);
         return data;
     } else if (use == RAM_PULLED || use == RAM_PUSHED) {
-        watch_note(run, EVENT_STACK_READ, now, RAM_BASE + index, use, history->pusher[index]);
+        watch_note(run, EVENT_STACK_READ, now, RAM_BASE + index, use, history->writer[index]);
     } else {
         return data;
     }
@@ -45,12 +45,12 @@ static void write_ram(Run *run, uint16_t address, Access access)
         if (use != RAM_PULLED)
             history->under[index] = old;
         history->use[index] = RAM_PUSHED;
-        history->pusher[index] = run->site;
+        history->writer[index] = run->site;
     } else {
         if (use == RAM_PUSHED)
             history->under[index] = old;
         history->use[index] = use == RAM_PUSHED || use == RAM_OVERWRITTEN ? RAM_OVERWRITTEN : RAM_STORED;
-        history->storer[index] = run->site;
+        history->writer[index] = run->site;
     }
 }
 
@@ -118,8 +118,8 @@ static bool write_motion(Run *run, unsigned address, Cycle now, int clock, uint8
 static void write_wsync(Run *run, Cycle now, int clock)
 {
     Console *console = run->console;
-    bool in_time = bent(run, BEND_IN_TIME) && clock <= IN_TIME_CYCLES * CLOCKS_PER_CYCLE &&
-                   console->ready_at < console->tia.line_start;
+    int forgiven_cycles = run->watch->bends[run->site] / BEND_IN_TIME;
+    bool in_time = clock > 0 && clock <= forgiven_cycles * CLOCKS_PER_CYCLE && console->ready_at < console->tia.line_start;
     bus_write_tia(run, WSYNC, now, 0);
     if (in_time) {
         console->ready_at = run->rewind_to = console->tia.line_start;
@@ -127,6 +127,23 @@ static void write_wsync(Run *run, Cycle now, int clock)
     }
     run->watch->after_crossing = false;
     watch_note(run, EVENT_WSYNC, now, WSYNC, 0, console->ready_at - now);
+}
+
+static void write_in_view(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
+{
+    Tia *tia = &run->console->tia;
+    LineMask before[LAYER_COUNT];
+    before[P0] = tia->layers[P0];
+    before[P1] = tia->layers[P1];
+    before[PF] = tia->layers[PF];
+    tia_write(tia, run->frame->rows, clock, address, value);
+    Tear tear;
+    if (!tia_find_tear(tia, address, clock, before, &tear))
+        return;
+    if (bent(run, BEND_WRITE_EARLY))
+        tia_mend_tear(tia, address, tear);
+    else
+        watch_note(run, EVENT_TEAR, now, address, tear.layer, tear_pack(tear));
 }
 
 void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
@@ -149,16 +166,11 @@ void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
     } else if (address == VSYNC && (tia->registers[VSYNC] ^ value) & VSYNC_ON) {
         watch_note(run, EVENT_VSYNC, now, address, value & VSYNC_ON, 0);
     }
-    uint8_t before = tia->registers[address];
-    bus_write_tia(run, address, now, value);
-    Tear tear;
-    if (clock < HBLANK_CLOCKS - 3 || !tia_can_tear(address) || (before == value && address < GRP0) ||
-        !tia_find_tear(tia, address, clock, &tear))
-        return;
-    if (bent(run, BEND_WRITE_EARLY))
-        tia_mend_tear(tia, address, tear);
+    bool unchanged = address < GRP0 && tia->registers[address] == value;
+    if (clock >= HBLANK_CLOCKS - CLOCKS_PER_CYCLE && tia_can_tear(address) && !unchanged)
+        write_in_view(run, address, now, clock, value);
     else
-        watch_note(run, EVENT_TEAR, now, address, tear.layer, tear_pack(tear));
+        bus_write_tia(run, address, now, value);
 }
 
 static void set_timer(Run *run, uint16_t address, Cycle now, uint8_t value)

@@ -1,4 +1,5 @@
 #include "atari/bus.h"
+#include "base/bits.h"
 
 #include <glib.h>
 #include <string.h>
@@ -36,8 +37,8 @@ void console_set_controls(Console *console, Controls controls)
     /* The difficulty switches read 0 in the B position, where they rest. */
     const unsigned at_rest = 0x3FFF;
     unsigned moved = 0;
-    for (unsigned rest = controls.buttons; rest; rest &= rest - 1)
-        moved |= PINS[__builtin_ctz(rest)];
+    FOR_EACH_IN(button, controls.buttons)
+        moved |= PINS[button];
     riot_set_pins(&console->riot, (uint8_t)(at_rest ^ moved), (uint8_t)((at_rest ^ moved) >> 8));
     tia_inputs_set_buttons(&console->inputs, controls.buttons >> BUTTON_FIRE & 1, controls.buttons >> BUTTON_FIRE2 & 1);
     for (unsigned paddle = 0; paddle < PADDLE_COUNT; paddle++)
@@ -93,8 +94,6 @@ void console_run_frame(Console *console, const Cartridge *cart, Frame *frame)
     Cycle give_up_at = console->now + SILENT_FRAMES * standard * LINE_CYCLES;
     frame->synced = false;
     frame->sample_count = 0;
-    if (frame->watch)
-        frame->watch->event_count = 0;
     if (frame->rows && tia->line > 0) {
         /* These lines ended before the cut that began this frame was noticed. */
         memset(frame->rows, 0, (size_t)tia->line * LINE_PIXELS);
@@ -113,6 +112,8 @@ void console_run_frame(Console *console, const Cartridge *cart, Frame *frame)
     }
     if (frame->samples)
         bus_run_audio(&run, frame->elapsed_lines * SAMPLES_PER_LINE);
+    if (frame->watch)
+        frame->watch->beam_base += frame->elapsed_lines * LINE_CYCLES;
     console->frame++;
     console->overdue_line = standard + OVERDUE_LINES;
 }

@@ -58,6 +58,12 @@ static inline int standard_lines(Tv tv)
     return tv == TV_PAL ? 312 : 262;
 }
 
+/* The standard that a frame of this length is nearer to. */
+static inline Tv tv_for_lines(int lines)
+{
+    return 2 * lines > standard_lines(TV_NTSC) + standard_lines(TV_PAL) ? TV_PAL : TV_NTSC;
+}
+
 /* The rows of a frame that a television shows. */
 static inline int first_visible_line(Tv tv)
 {

@@ -89,9 +89,8 @@ void cpu_step_general(Run *run)
 {
     Console *console = run->console;
     Cpu *cpu = &console->cpu;
-    int32_t offset = cart_rom_offset(&console->cart, cpu->pc);
     run->pc = cpu->pc;
-    run->site = offset >= 0 ? (Site)offset : run->cart->size + cpu->pc % ADDRESS_SPACE;
+    run->site = site_of(run->cart, console);
     if (run->watch && run->watch->tracing)
         watch_note(run, EVENT_STEP, console->now, (unsigned)(cpu->x << 8 | cpu->y), cpu->a, cpu->s);
     cpu_step(cpu, run);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { K = 1024, TRIAL_FRAMES = 60, STEADY_FRAMES = 6, PAL_FROM_LINES = 286, MIN_FRAME_LINES = 150 };
+enum { K = 1024, TRIAL_FRAMES = 60, STEADY_FRAMES = 6, MIN_FRAME_LINES = 150 };
 
 /* The length at which the program's frames settle, or else their mean. 0 if it makes none. */
 static int trial_frame_lines(const Cartridge *cart)
@@ -29,7 +29,7 @@ static int trial_frame_lines(const Cartridge *cart)
 
 Tv tv_detect(const Cartridge *cart)
 {
-    return trial_frame_lines(cart) >= PAL_FROM_LINES ? TV_PAL : TV_NTSC;
+    return tv_for_lines(trial_frame_lines(cart));
 }
 
 static unsigned count_text(const Cartridge *cart, const char *text)

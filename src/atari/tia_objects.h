@@ -2,6 +2,7 @@
 #pragma once
 
 #include "atari/tia.h"
+#include "base/bits.h"
 
 void objects_power_on(Tia *tia);
 /* Brings the object's counter up to the clock, and its mask if it is restless. */
@@ -24,10 +25,6 @@ void object_motion_changed(Tia *tia, Layer id, int clock);
 void objects_wake(Tia *tia, int clock);
 /* Once all that are touched or restless have caught up with the end of a line that had `pulses` times for a pulse. */
 void objects_begin_line(Tia *tia, int pulses);
-
-#define FOR_EACH_IN(id, set)                                                                                           \
-    for (unsigned rest_##id = (set), id; rest_##id && (id = (unsigned)__builtin_ctz(rest_##id), true);                 \
-         rest_##id &= rest_##id - 1)
 
 ALWAYS_INLINE LineMask object_forecast(const TiaObject *object)
 {

@@ -28,25 +28,28 @@ static LineMask as_now(const Tia *tia, unsigned layer)
     return layer == PF ? tia->playfield : object_forecast(&tia->objects[layer]);
 }
 
-/* Whether what has been drawn of it is not what the registers now say. */
-static bool drawn_stale(const Tia *tia, const Tear *tear)
+/* Whether it now shows neither the old value nor the new. A write that changes one side alone loses nothing: kernels
+ * often overlap a register's unused pixels. */
+static bool is_mixed(const Tia *tia, const Tear *tear, LineMask before)
 {
-    return mask_any((tia->layers[tear->layer] ^ as_now(tia, tear->layer)) & mask_between(tear->first, tear->clock));
+    LineMask now = as_now(tia, tear->layer);
+    return mask_any((before ^ now) & mask_between(tear->first, tear->clock)) &&
+           mask_any((before ^ now) & mask_between(tear->clock, tear->end));
 }
 
-static bool find_graphics_tear(const Tia *tia, Layer written, int clock, Tear *tear)
+static bool find_graphics_tear(const Tia *tia, int clock, const LineMask *before, Tear *tear)
 {
-    Layer other = written == P0 ? P1 : P0;
-    if (!(tia->registers[VDELP0 + written] & 1) && find_copy(tia, written, clock, tear) && drawn_stale(tia, tear))
-        return true;
-    return tia->registers[VDELP0 + other] & 1 && find_copy(tia, other, clock, tear) && drawn_stale(tia, tear);
+    for (Layer id = P0; id <= P1; id++)
+        if (mask_any(before[id] ^ tia->layers[id]) && find_copy(tia, id, clock, tear) && is_mixed(tia, tear, before[id]))
+            return true;
+    return false;
 }
 
-static bool find_playfield_tear(const Tia *tia, unsigned index, int clock, Tear *tear)
+static bool find_playfield_tear(const Tia *tia, unsigned index, int clock, LineMask before, Tear *tear)
 {
     ClockSpan span = tia_playfield_span(index, clock > HBLANK_CLOCKS + LINE_PIXELS / 2, tia->reflected);
     *tear = (Tear){PF, MAX(span.first, tia->blank_end), clock, span.end};
-    return clock > tear->first && clock < span.end && drawn_stale(tia, tear);
+    return clock > tear->first && clock < span.end && is_mixed(tia, tear, before);
 }
 
 static bool find_colour_tear(const Tia *tia, unsigned address, int clock, Tear *tear)
@@ -56,20 +59,21 @@ static bool find_colour_tear(const Tia *tia, unsigned address, int clock, Tear *
         return false;
     if (address <= COLUP1)
         return find_copy(tia, address - COLUP0, clock, tear) &&
-               mask_any(tia->layers[tear->layer] & mask_between(tear->first, clock));
+               mask_any(tia->layers[tear->layer] & mask_between(tear->first, clock)) &&
+               mask_any(tia->layers[tear->layer] & mask_between(clock, tear->end));
     *tear = (Tear){TEAR_BACKGROUND, tia->blank_end, clock, LINE_CLOCKS};
     return pixel <= SLIVER_PIXELS &&
            (address == COLUBK || mask_any(tia->layers[PF] & mask_between(tear->first, clock)));
 }
 
-bool tia_find_tear(const Tia *tia, unsigned address, int clock, Tear *tear)
+bool tia_find_tear(const Tia *tia, unsigned address, int clock, const LineMask *before, Tear *tear)
 {
     bool graphics = address >= GRP0, playfield = !graphics && address >= PF0;
     clock = graphics ? clock + GRAPHICS_DELAY : playfield ? tia_playfield_clock(clock) : clock;
     if (clock <= tia->blank_end || clock >= LINE_CLOCKS || tia->registers[VBLANK] & VBLANK_ON)
         return false;
-    return graphics    ? find_graphics_tear(tia, address - GRP0, clock, tear)
-           : playfield ? find_playfield_tear(tia, address - PF0, clock, tear)
+    return graphics    ? find_graphics_tear(tia, clock, before, tear)
+           : playfield ? find_playfield_tear(tia, address - PF0, clock, before[PF], tear)
                        : find_colour_tear(tia, address, clock, tear);
 }
 

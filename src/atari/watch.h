@@ -8,6 +8,15 @@
 typedef uint32_t Site;
 enum { ADDRESS_SPACE = 0x2000 };
 
+/* Of the next instruction. */
+static inline Site site_of(const Cartridge *cart, const Console *console)
+{
+    int32_t offset = cart_rom_offset(&console->cart, console->cpu.pc);
+    return offset >= 0 ? (Site)offset : cart->size + console->cpu.pc % ADDRESS_SPACE;
+}
+
+typedef enum { ACCESS_DATA, ACCESS_STACK, ACCESS_FETCH, ACCESS_DUMMY } Access;
+
 typedef enum {
     EVENT_STEP,         /* an instruction begins (only when tracing). value: A; address: X, Y; amount: S */
     EVENT_CROSSING,     /* a page-crossing cycle. address: the target; amount: the index or branch distance */
@@ -22,8 +31,8 @@ typedef enum {
     EVENT_TIMER_SET, /* address, value; amount: whether it fell on a wrap */
     EVENT_TIMER_READ,   /* address, value; amount: cycles since the timer wrapped, negative before */
     EVENT_UNSET_READ,   /* of RAM that nothing has written since power-on. address */
-    EVENT_STACK_READ,   /* an ordinary read of a byte that the stack wrote last. address; value: its RamUse */
-    EVENT_STACK_DAMAGE, /* a pull of a pushed byte that an ordinary write has replaced. address */
+    EVENT_STACK_READ,   /* an ordinary read of a byte that the stack wrote last. address; value: RamUse; amount: the writer */
+    EVENT_STACK_DAMAGE, /* a pull of a pushed byte that an ordinary write has replaced. As above */
     EVENT_JAM,
 } EventKind;
 
@@ -37,15 +46,15 @@ typedef struct {
 
 /* Each applies to the instruction at one site. */
 typedef enum {
-    BEND_NO_CROSSING = 1 << 0,  /* it never pays for crossing a page */
-    BEND_NO_STRAY = 1 << 1,     /* its dummy accesses and fetches leave the cartridge alone */
-    BEND_IN_TIME = 1 << 2,      /* a WSYNC that is just late is taken to end the line before */
-    BEND_DEFER_MOTION = 1 << 3, /* its write waits until HMOVE has done */
-    BEND_WRITE_EARLY = 1 << 4,  /* its write reaches back to the start of what it would tear */
-    BEND_FLIP_UNDRIVEN = 1 << 5,
-    BEND_MEET_TIMER = 1 << 6,  /* the timer that it sets is met; the timer that it reads is not stepped over */
-    BEND_SPARE_STACK = 1 << 7, /* it reads what would be there if the stack had RAM of its own */
-    BEND_IMMEDIATE = 1 << 8,   /* it reads its operand's address, as if that had a # */
+    BEND_NO_CROSSING = 1 << 0,   /* it never pays for crossing a page */
+    BEND_NO_STRAY = 1 << 1,      /* its dummy accesses and fetches leave the cartridge alone */
+    BEND_DEFER_MOTION = 1 << 2,  /* its write waits until HMOVE has done */
+    BEND_WRITE_EARLY = 1 << 3,   /* its write reaches back to the start of what it would tear */
+    BEND_FLIP_UNDRIVEN = 1 << 4, /* the bits that the TIA does not drive are inverted */
+    BEND_MEET_TIMER = 1 << 5,    /* the timer that it sets is met; the timer that it reads is not stepped over */
+    BEND_SPARE_STACK = 1 << 6,   /* it reads what would be there if the stack had RAM of its own */
+    BEND_IMMEDIATE = 1 << 7,     /* it reads its operand's address, as if that had a # */
+    BEND_IN_TIME = 1 << 8,       /* times N: a WSYNC up to N cycles late is taken to end the line before */
 } Bend;
 
 typedef enum { RAM_UNSET, RAM_STORED, RAM_PUSHED, RAM_PULLED, RAM_OVERWRITTEN /* pushed, then stored */ } RamUse;
@@ -54,11 +63,11 @@ typedef enum { RAM_UNSET, RAM_STORED, RAM_PUSHED, RAM_PULLED, RAM_OVERWRITTEN /*
 typedef struct {
     uint8_t use[RAM_SIZE];
     uint8_t under[RAM_SIZE]; /* the value that the last push covered, or the pushed one that a store replaced */
-    Site pusher[RAM_SIZE], storer[RAM_SIZE];
+    Site writer[RAM_SIZE];   /* of a byte that was pushed or overwritten */
 } RamHistory;
 
-/* A frame has fewer cycles than this, and few cycles make an event. */
-enum { MAX_EVENTS = 1 << 15, IN_TIME_CYCLES = 24 };
+/* More than three frames of instructions; further events are dropped. */
+enum { MAX_EVENTS = 1 << 16 };
 
 struct Watch {
     const uint16_t *bends;   /* for each site */
@@ -70,6 +79,8 @@ struct Watch {
     bool meeting_timer;    /* BEND_MEET_TIMER: the clock will stop short of zero until the timer is read */
     int timer_grace_steps; /* instructions that may yet run with it stopped */
 
-    unsigned event_count; /* of the last frame */
+    /* Frames add to the events, and count the beam on, until the observer clears these two. */
+    int32_t beam_base;
+    unsigned event_count;
     Event events[MAX_EVENTS];
 };

@@ -29,13 +29,19 @@ void report_free(Report *report)
     g_free(report);
 }
 
+const char *report_vformat(Report *report, const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    return g_string_chunk_insert_const(report->strings, text);
+}
+
 const char *report_format(Report *report, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    const char *text = report_vformat(report, format, arguments);
     va_end(arguments);
-    return g_string_chunk_insert_const(report->strings, text);
+    return text;
 }
 
 /* The user cannot edit our headers, so their lines stand for the line that used them. */

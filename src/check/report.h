@@ -47,6 +47,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
 /* A string that lasts as long as the report. */
 const char *report_format(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *report_vformat(Report *report, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message);
 void finding_note(Finding *finding, Place place, const char *message);
 

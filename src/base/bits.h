@@ -1,0 +1,8 @@
+#pragma once
+
+#include <stdbool.h>
+
+/* Goes through the numbers of the bits that are set, from the lowest. */
+#define FOR_EACH_IN(id, set)                                                                                           \
+    for (unsigned rest_##id = (set), id; rest_##id && (id = (unsigned)__builtin_ctz(rest_##id), true);                 \
+         rest_##id &= rest_##id - 1)

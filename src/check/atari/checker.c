@@ -1,0 +1,121 @@
+#include "check/atari/checker.h"
+
+#include "base/bits.h"
+#include "check/atari/code.h"
+
+static const Rule *const RULES[] = {
+    &STRAY_ACCESS_RULE, &MISSING_HASH_RULE,  &STACK_COLLISION_RULE, &CPU_JAM_RULE,      &UNDRIVEN_READ_RULE,
+    &PAGE_CROSS_RULE,   &LINE_OVERRUN_RULE,  &TIMER_OVERRUN_RULE,   &HMOVE_WINDOW_RULE, &LATE_WRITE_RULE,
+    &FRAME_LENGTH_RULE, &PAL_ODD_LINES_RULE, &VSYNC_LENGTH_RULE,    &START_BANK_RULE,   &UNINITIALISED_RULE,
+};
+
+enum {
+    RULE_COUNT = G_N_ELEMENTS(RULES),
+    KIND_COUNT = EVENT_JAM + 1,
+    START_UP_SYNCS = 4,
+    LONGEST_FIELD_LINES = 2048,
+    PROGRESS_FRAMES = 256,
+    /* Many times what a working program needs; it bounds the time spent on a crashed one. */
+    REPLAY_FIELDS = 4000,
+};
+
+Suspect *sight(Checker *checker, Suspects *suspects, const Event *event, uint32_t key, uint32_t kind, int weight)
+{
+    Suspect *suspect = suspects_get(suspects, event->site, key);
+    Example example = example_now(checker, event, weight);
+    if (suspect)
+        suspect_sighted(suspect, &example, kind);
+    return suspect;
+}
+
+Finding *accuse(Checker *checker, const Rule *rule, Severity severity, const Example *example, uint64_t count,
+                const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = report_vformat(checker->report, format, arguments);
+    va_end(arguments);
+    Finding *finding = report_add(checker->report, rule->name, severity, event_place(checker, &example->event), message);
+    finding->frame = example->frame;
+    finding->scanline = event_line(&example->event);
+    finding->cycle = event_cycle(&example->event);
+    finding->count = count;
+    return finding;
+}
+
+void add_note(Checker *checker, Finding *finding, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    finding_note(finding, place, report_vformat(checker->report, format, arguments));
+    va_end(arguments);
+}
+
+static void observe_field(Checker *checker, void *const *states, const unsigned *listeners)
+{
+    FOR_EACH_EVENT(event, checker->actual)
+        FOR_EACH_IN(rule, listeners[event->kind])
+            RULES[rule]->observe(checker, states[rule], event);
+    for (unsigned rule = 0; rule < RULE_COUNT; rule++)
+        if (RULES[rule]->end_field)
+            RULES[rule]->end_field(checker, states[rule]);
+}
+
+static void observe_run(Checker *checker, void *const *states, const CheckOptions *options)
+{
+    unsigned listeners[KIND_COUNT] = {0};
+    for (unsigned rule = 0; rule < RULE_COUNT; rule++)
+        FOR_EACH_IN(kind, RULES[rule]->kinds)
+            listeners[kind] |= 1U << rule;
+    unsigned fields_by_lines[LONGEST_FIELD_LINES] = {0}, syncs = 0, reported = 0;
+    Player *player = checker->actual;
+    checker->previous_start = g_rc_box_acquire(checker->power_on);
+    while (player->console.frame < checker->frames) {
+        bool whole = player->synced;
+        checker->field_start = player_save(player);
+        checker->steady = syncs >= START_UP_SYNCS;
+        player_run_field(player, false, checker->frames);
+        observe_field(checker, states, listeners);
+        g_rc_box_release(checker->previous_start);
+        checker->previous_start = checker->field_start;
+        syncs += player->synced;
+        if (whole && player->synced && player->lines < LONGEST_FIELD_LINES &&
+            ++fields_by_lines[player->lines] >= fields_by_lines[checker->usual_lines])
+            checker->usual_lines = player->lines;
+        if (options->progress && player->console.frame - reported >= PROGRESS_FRAMES) {
+            options->progress(options->progress_context, player->console.frame - reported);
+            reported = player->console.frame;
+        }
+    }
+    g_rc_box_release(checker->previous_start);
+    checker->field_start = checker->previous_start = NULL;
+}
+
+void check_atari(const Target *target, const CheckOptions *options, Report *report)
+{
+    const Cartridge *cart = &target->cart;
+    size_t sites = cart->size + ADDRESS_SPACE;
+    g_autofree uint16_t *repairs = g_new0(uint16_t, sites);
+    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
+    g_autofree uint8_t *stayed_in_page = g_new0(uint8_t, sites);
+    g_autofree uint8_t *stayed_when_bent = g_new0(uint8_t, sites);
+    g_autofree Player *actual = player_new(cart, options->input, repairs, stayed_in_page);
+    g_autofree Player *bent = player_new(cart, options->input, bends, stayed_when_bent);
+    console_power_on(&actual->console, cart, target->tv, cart->type->start_bank);
+    Checker checker = {target, report, options->frames, sites, actual, .power_on = player_save(actual),
+                       .stayed_in_page = stayed_in_page, .bent = bent, .repairs = repairs, .bends = bends,
+                       .replay_budget = REPLAY_FIELDS};
+    void *states[RULE_COUNT];
+    for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
+        states[rule] = g_malloc0(RULES[rule]->state_size);
+        suspects_init(states[rule], sites);
+    }
+    observe_run(&checker, states, options);
+    report->lines = (unsigned)checker.usual_lines;
+    for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
+        RULES[rule]->judge(&checker, states[rule]);
+        suspects_clear(states[rule]);
+        g_free(states[rule]);
+    }
+    g_rc_box_release(checker.power_on);
+}

@@ -1,0 +1,51 @@
+/* hmove-window: a motion register changes while HMOVE is still comparing it, and an object moves wrongly. */
+#include "check/atari/code.h"
+#include "check/atari/replay.h"
+
+enum { HMOVE_WINDOW_CYCLES = 24 };
+/* Suspect.marks */
+enum { MAKES_STARS = 1 };
+
+typedef struct {
+    Suspects suspects;
+    Event hmove;
+} State;
+
+static void observe(Checker *checker, void *data, const Event *event)
+{
+    State *state = data;
+    if (event->kind == EVENT_HMOVE)
+        state->hmove = *event;
+    if (event->kind == EVENT_HMOVE || !checker->steady)
+        return;
+    Event write = *event;
+    write.amount = event->beam - state->hmove.beam;
+    Suspect *suspect = sight(checker, &state->suspects, &write, state->hmove.site, (uint32_t)event->beam + event->value, 1);
+    /* Pulses that never stop are how a missile or the ball becomes a field of stars. */
+    if (suspect && event->amount && event->value >= M0 && event->address != HMCLR)
+        suspect->marks = MAKES_STARS;
+}
+
+static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
+                    G_GNUC_UNUSED void *context)
+{
+    static const char *const OBJECTS[] = {"player 0", "player 1", "missile 0", "missile 1", "the ball"};
+    if (suspect->marks == MAKES_STARS || !damage->pixels)
+        return suspect->marks == MAKES_STARS;
+    const Event *write = &example->event;
+    Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, SEVERITY_ERROR, example, suspect->count,
+                              "%s is written %d cycles after HMOVE, which is still moving %s",
+                              tia_write_name(write->address), write->amount, OBJECTS[write->value]);
+    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+    add_note(checker, finding, site_place(checker, suspect->key, site_address(suspect->key, write)),
+             "HMOVE is strobed here; fix: leave the motion registers alone for %d cycles", HMOVE_WINDOW_CYCLES);
+    repair(checker, suspect->site, BEND_DEFER_MOTION);
+    return true;
+}
+
+static void judge(Checker *checker, void *data)
+{
+    try_suspects(checker, &((State *)data)->suspects, &(Trial){BEND_DEFER_MOTION, NULL, convict, NULL});
+}
+
+const Rule HMOVE_WINDOW_RULE = {"hmove-window", sizeof(State), KIND(HMOVE) | KIND(MOTION), observe, NULL, judge};

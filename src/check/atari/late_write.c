@@ -1,0 +1,63 @@
+/* late-write: a graphics or colour write lands after the beam has begun to draw what it was to replace. */
+#include "atari/tia_tear.h"
+#include "check/atari/code.h"
+#include "check/atari/replay.h"
+
+#include <stdlib.h>
+
+/* Late writes this close together in the code are one late kernel. */
+enum { KERNEL_BYTES = 96 };
+
+typedef struct {
+    Suspects suspects;
+    Finding *last;
+    Site last_site;
+} State;
+
+static void observe(Checker *checker, void *data, const Event *event)
+{
+    if (checker->steady)
+        sight(checker, data, event, 0, (uint32_t)event->amount + (uint32_t)event->beam, 1);
+}
+
+static const char *describe(Checker *checker, const Event *write)
+{
+    Tear tear = tear_unpack(write->value, write->amount);
+    const char *name = tia_write_name(write->address);
+    int pixels = tear.clock - tear.first;
+    if (tear.layer == TEAR_BACKGROUND)
+        return report_format(checker->report, "%s is written %d pixel%s into the line, which begins in the old colour",
+                             name, pixels, plural((uint64_t)pixels));
+    return report_format(checker->report, "%s is written when the beam is %d pixel%s into %s", name, pixels,
+                         plural((uint64_t)pixels),
+                         tear.layer == PF ? "that part of the playfield" : tear.layer == P0 ? "player 0" : "player 1");
+}
+
+static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context)
+{
+    State *state = context;
+    const Event *write = &example->event;
+    if (!damage->pixels)
+        return false;
+    repair(checker, suspect->site, BEND_WRITE_EARLY);
+    if (state->last && abs((int)(suspect->site - state->last_site)) <= KERNEL_BYTES) {
+        add_note(checker, state->last, event_place(checker, write), "also, %s", describe(checker, write));
+        return true;
+    }
+    Finding *finding = accuse(checker, &LATE_WRITE_RULE, SEVERITY_ERROR, example, suspect->count, "%s", describe(checker, write));
+    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+    Tear tear = tear_unpack(write->value, write->amount);
+    int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;
+    add_note(checker, finding, finding->place, "fix: it ends on cycle %d of the line, and must end by cycle %d",
+             event_cycle(write), (tear.first - delay) / CLOCKS_PER_CYCLE);
+    state->last = finding;
+    state->last_site = suspect->site;
+    return true;
+}
+
+static void judge(Checker *checker, void *data)
+{
+    try_suspects(checker, data, &(Trial){BEND_WRITE_EARLY, NULL, convict, data});
+}
+
+const Rule LATE_WRITE_RULE = {"late-write", sizeof(State), KIND(TEAR), observe, NULL, judge};

@@ -1,0 +1,262 @@
+/* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. */
+#include "atari/tia_tear.h"
+#include "check/atari/code.h"
+#include "check/atari/replay.h"
+
+#include <stdlib.h>
+
+enum { MAX_PENDING = 16, SHORT_LOOP_BYTES = 8, FAR_FROM_TABLE_BYTES = 64 };
+/* What follows a crossing before the next WSYNC decides which frames are worth a replay. */
+enum { WEIGHT_WRITE = 1, WEIGHT_STROBE = 2, WEIGHT_TEAR = 4, WEIGHT_LATE_WSYNC = 8 };
+/* Suspect.marks */
+enum { KEEPS_STEP = 1, BREAKS_STEP = 2 };
+
+typedef struct {
+    Suspect *suspect;
+    Event event;
+    int last_beam;
+} Pending;
+
+typedef struct {
+    Suspects suspects;
+    /* Since the last WSYNC. */
+    Pending pending[MAX_PENDING];
+    unsigned pending_count;
+    int crossings, weight;
+    uint32_t kind;
+    /* Faults that cross one boundary have one cause. */
+    struct {
+        Site boundary;
+        Finding *finding;
+    } causes[MAX_SUSPECTS];
+    unsigned cause_count;
+} State;
+
+static void note_crossing(State *state, const Event *event)
+{
+    state->crossings++;
+    for (Pending *pending = state->pending; pending < state->pending + state->pending_count; pending++)
+        if (pending->event.site == event->site) {
+            bool whole_lines = (event->beam - pending->last_beam) % LINE_CYCLES == 0;
+            pending->suspect->marks |= whole_lines ? KEEPS_STEP : BREAKS_STEP;
+            pending->suspect->count++;
+            pending->last_beam = event->beam;
+            return;
+        }
+    Suspect *suspect = state->pending_count < MAX_PENDING ? suspects_get(&state->suspects, event->site, 0) : NULL;
+    if (suspect)
+        state->pending[state->pending_count++] = (Pending){suspect, *event, event->beam};
+}
+
+static void end_stretch(Checker *checker, void *data)
+{
+    State *state = data;
+    for (const Pending *pending = state->pending; pending < state->pending + state->pending_count; pending++) {
+        Example example = example_now(checker, &pending->event, state->weight);
+        suspect_sighted(pending->suspect, &example, state->kind);
+    }
+    state->pending_count = state->kind = 0;
+    state->crossings = state->weight = 0;
+}
+
+static bool is_strobe(unsigned address)
+{
+    return (address >= RESP0 && address <= RESBL) || address == HMOVE;
+}
+
+static bool changes_view(const Event *write)
+{
+    bool picture = write->address < AUDC0 || (write->address >= GRP0 && write->address <= ENABL);
+    bool changed = write->amount || write->address == GRP0 || write->address == GRP1;
+    return picture && changed && event_cycle(write) * CLOCKS_PER_CYCLE >= HBLANK_CLOCKS - CLOCKS_PER_CYCLE;
+}
+
+/* How likely it is that this shows, if `crossings` cycles came before it. */
+static int weight_of(const Event *event, int crossings)
+{
+    switch (event->kind) {
+    case EVENT_TIA_WRITE: return is_strobe(event->address) ? WEIGHT_STROBE : changes_view(event) ? WEIGHT_WRITE : 0;
+    case EVENT_MOTION:
+    case EVENT_TEAR: return WEIGHT_TEAR;
+    case EVENT_WSYNC: return event->amount >= LINE_CYCLES - crossings ? WEIGHT_LATE_WSYNC : 0;
+    default: return 0;
+    }
+}
+
+static void observe(Checker *checker, void *data, const Event *event)
+{
+    State *state = data;
+    if (event->kind == EVENT_CROSSING && checker->steady)
+        note_crossing(state, event);
+    if (!state->pending_count)
+        return;
+    int weight = weight_of(event, state->crossings);
+    state->weight |= weight;
+    if (weight)
+        state->kind = state->kind * 31 + event->site * LINE_CYCLES + (uint32_t)event_cycle(event) + event->value;
+    /* A wait for the timer takes up the extra cycles, as WSYNC does. */
+    if (event->kind == EVENT_WSYNC || event->kind == EVENT_TIMER_READ)
+        end_stretch(checker, state);
+}
+
+static unsigned cycles_without_crossing(Mode mode)
+{
+    return mode == MODE_REL ? 3 : mode == MODE_IZY ? 5 : 4;
+}
+
+/* Forms such as "; 6" on a 5-cycle read, "; 2/4", "; 3+1" and "; crosses a page". */
+static bool comment_counts_crossing(const SourceLine *line, Mode mode)
+{
+    unsigned cycles = cycles_without_crossing(mode);
+    g_autofree char *pattern = g_strdup_printf(
+        "^\\s*[(\\[+]?(%s%u\\b(?![:/])|[2-%u][^\\s+]?\\s*\\+\\s*1\\b)|(?<!not |n't |no |never )\\b(page[ -]?)?cross(es|ing|ed)\\b",
+        mode == MODE_REL ? "(2\\s*[/(]\\s*)?" : "", cycles + 1, cycles);
+    return line && g_regex_match_simple(pattern, line_comment(line), G_REGEX_CASELESS, 0);
+}
+
+/* Where the byte that a read reached lies in the ROM, if it is in the reader's own bank. */
+static Site target_site(const Checker *checker, const Event *crossing)
+{
+    Site site = crossing->site + (crossing->address & 0xFFFU) - (crossing->pc & 0xFFFU);
+    return checker->target->cart.size < CART_WINDOW ? site % checker->target->cart.size : site;
+}
+
+/* As in `lda Table-$F1,y`, which is there to make the read take five cycles. */
+static bool always_crosses_from_afar(const Checker *checker, const Suspect *suspect, const Event *crossing)
+{
+    if (checker->stayed_in_page[suspect->site])
+        return false;
+    Site target = target_site(checker, crossing);
+    const Symbol *table = site_label(checker, target);
+    int into_table = table ? (int)(target - checker->target->lead - table->offset) : crossing->address & 0xFF;
+    return crossing->amount - into_table >= FAR_FROM_TABLE_BYTES;
+}
+
+static bool is_deliberate(const Checker *checker, const Suspect *suspect, const Event *crossing, const Damage *damage)
+{
+    Mode mode = event_instruction(checker, crossing).mode;
+    if (comment_counts_crossing(site_line(checker, crossing->site), mode) || suspect->marks == KEEPS_STEP)
+        return true;
+    /* No way of placing an object has a loop of six cycles, whatever else the shorter one would disturb. */
+    if (mode == MODE_REL && crossing->amount < 0 && crossing->amount >= -4 && lines_gained(checker, damage) >= 0)
+        return false;
+    if (bending_breaks(checker, damage))
+        return true;
+    bool mends = lines_gained(checker, damage) > 0 || damage->bent.tears < damage->actual.tears;
+    return mode != MODE_REL && !mends && always_crosses_from_afar(checker, suspect, crossing);
+}
+
+/* The write or WSYNC that the crossing most plainly delays in the example's field, and by how many cycles. */
+static Event find_effect(Checker *checker, const Example *example, int *delay_cycles)
+{
+    const Player *player = replay_field(checker, example, false);
+    Event effect = example->event;
+    int crossings = 0, best = 0;
+    FOR_EACH_EVENT(event, player) {
+        crossings += event->kind == EVENT_CROSSING && event->site == example->event.site;
+        int weight = crossings ? weight_of(event, crossings) : 0;
+        if (weight > best) {
+            best = weight;
+            effect = *event;
+            *delay_cycles = crossings;
+        }
+        if (event->kind == EVENT_WSYNC || event->kind == EVENT_TIMER_READ)
+            crossings = 0;
+    }
+    return effect;
+}
+
+static void note_effect(Checker *checker, Finding *finding, const Example *example, const Damage *damage)
+{
+    int delay_cycles = 0;
+    Event effect = find_effect(checker, example, &delay_cycles);
+    Place place = event_place(checker, &effect);
+    const char *harm = damage_text(checker, damage);
+    if (effect.kind == EVENT_CROSSING)
+        add_note(checker, finding, place, "so %s", harm);
+    else if (effect.kind == EVENT_WSYNC)
+        add_note(checker, finding, place, "so this WSYNC misses its line: %s", harm);
+    else
+        add_note(checker, finding, place, "so %s is written %d pixels late: %s", tia_write_name(effect.address),
+                 delay_cycles * CLOCKS_PER_CYCLE, harm);
+}
+
+static void note_table(Checker *checker, Finding *finding, const Event *crossing)
+{
+    uint16_t base = (uint16_t)(crossing->address - crossing->amount);
+    const Symbol *table = crossing->address & CART_SELECT ? site_label(checker, target_site(checker, crossing)) : NULL;
+    if (!table) {
+        add_note(checker, finding, finding->place, "it reads $%04X + %d; fix: keep the table within one page", base,
+                 crossing->amount);
+        return;
+    }
+    Place place = symbol_place(table, finding->place);
+    unsigned last = table->address + table->size - 1;
+    if ((table->address ^ last) & 0xFF00 && table->size <= 256) {
+        add_note(checker, finding, place, "%s spans $%04X-$%04X", table->name, table->address, last);
+        add_note(checker, finding, place, "fix: put `align 256` before %s (%d bytes)", table->name, -table->address & 0xFF);
+    } else {
+        add_note(checker, finding, place, "%s is at $%04X, and is read as $%04X + %d", table->name, table->address, base,
+                 crossing->amount);
+        add_note(checker, finding, place, "fix: move %s so that the base address is in the same page as the data",
+                 table->name);
+    }
+}
+
+static void note_branch(Checker *checker, Finding *finding, const Event *crossing)
+{
+    Site target = target_site(checker, crossing);
+    uint16_t first = MIN(crossing->pc, crossing->address), last = MAX(crossing->pc + 2, crossing->address);
+    const Symbol *label = site_label(checker, target);
+    Place place = site_place(checker, target, crossing->address);
+    add_note(checker, finding, place, "it goes from $%04X to %s%s$%04X", crossing->pc, label ? label->name : "",
+             label ? " at " : "", crossing->address);
+    add_note(checker, finding, crossing->amount < 0 ? place : finding->place,
+             "fix: move this code so that $%04X-$%04X lies in one page: %d bytes later, or %d earlier", first, last,
+             -first & 0xFF, (last & 0xFF) + 1);
+}
+
+static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context)
+{
+    State *state = context;
+    const Event *crossing = &example->event;
+    if (damage->sound && !damage->pixels)
+        return false;
+    if (is_deliberate(checker, suspect, crossing, damage))
+        return true;
+    Mode mode = event_instruction(checker, crossing).mode;
+    Site boundary = MAX(target_site(checker, crossing), mode == MODE_REL ? crossing->site + 2 : 0) >> 8;
+    Finding *finding = NULL;
+    for (unsigned i = 0; i < state->cause_count; i++)
+        finding = state->causes[i].boundary == boundary ? state->causes[i].finding : finding;
+    if (finding) {
+        add_note(checker, finding, event_place(checker, crossing), "this crosses the same boundary");
+        finding->count += suspect->count;
+    } else {
+        unsigned cycles = cycles_without_crossing(mode);
+        finding = accuse(checker, &PAGE_CROSS_RULE, SEVERITY_ERROR, example, suspect->count,
+                         "this %s crosses a page and takes %u cycles, not %u", mode == MODE_REL ? "branch" : "read",
+                         cycles + 1, cycles);
+        note_effect(checker, finding, example, damage);
+        (mode == MODE_REL ? note_branch : note_table)(checker, finding, crossing);
+        state->causes[state->cause_count].boundary = boundary;
+        state->causes[state->cause_count++].finding = finding;
+    }
+    repair(checker, suspect->site, BEND_NO_CROSSING);
+    return true;
+}
+
+static void judge(Checker *checker, void *data)
+{
+    State *state = data;
+    try_suspects(checker, &state->suspects, &(Trial){BEND_NO_CROSSING, NULL, convict, state});
+}
+
+const Rule PAGE_CROSS_RULE = {
+    "page-cross",
+    sizeof(State),
+    KIND(CROSSING) | KIND(TIA_WRITE) | KIND(WSYNC) | KIND(TEAR) | KIND(MOTION) | KIND(TIMER_READ),
+    observe,
+    end_stretch,
+    judge,
+};

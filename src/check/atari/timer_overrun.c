@@ -1,0 +1,165 @@
+/* timer-overrun: the timer ran out before the code waited for it, a wait steps over zero, or the timer is set on
+ * the cycle it wraps. A suspect is a wait, and its key the write that set the timer. */
+#include "check/atari/code.h"
+#include "check/atari/replay.h"
+
+enum { WAIT_LOOP_INSTRUCTIONS = 4, WAIT_LOOP_BYTES = 32, POLL_CYCLES = 8 };
+
+/* In the `value` of an example's event. */
+typedef enum { RAN_OUT, STEPPED_OVER, SET_ON_WRAP } Failing;
+
+typedef struct {
+    Suspects suspects;
+    Event set, last_read;
+    unsigned set_frame;
+    bool is_set, waited; /* since then */
+} State;
+
+/* Whether a branch just after the read leads back to it, or over a jump that does. */
+static bool is_wait(const Checker *checker, const Event *read)
+{
+    unsigned offset = 0;
+    bool tested = false;
+    for (int i = 0; i <= WAIT_LOOP_INSTRUCTIONS; i++) {
+        Instruction next = site_instruction(checker, read->site + offset, (uint16_t)(read->pc + offset));
+        tested |= next.mode == MODE_REL;
+        if (tested && (next.mode == MODE_REL || next.operation == OP_JMP) &&
+            (uint16_t)(read->pc - next.operand) <= WAIT_LOOP_BYTES)
+            return true;
+        if (next.operation >= OP_BRK)
+            return false;
+        offset += mode_length(next.mode);
+    }
+    return false;
+}
+
+static void suspect_timer(Checker *checker, State *state, const Event *event, Failing failing, int late_cycles)
+{
+    Example example = example_now(checker, event, 1 + late_cycles / LINE_CYCLES);
+    example.event.value = failing;
+    example.event.amount = late_cycles;
+    example.event.address = state->set.pc;
+    if (state->set_frame < example.frame)
+        example.moment = checker->previous_start;
+    Suspect *suspect = suspects_get(&state->suspects, event->site, state->set.site);
+    if (suspect)
+        suspect_sighted(suspect, &example, (uint32_t)late_cycles);
+}
+
+static void observe_read(Checker *checker, State *state, const Event *read)
+{
+    static const int INTERVALS[] = {1, 8, 64, 1024};
+    bool reads_count = !(read->address & 1);
+    if (state->waited) {
+        Instruction test = site_instruction(checker, read->site + 3, 0);
+        if (read->site == state->last_read.site && reads_count && test.operation == OP_BNE && read->amount >= 0 &&
+            state->last_read.amount < 0 && state->last_read.value)
+            suspect_timer(checker, state, read, STEPPED_OVER, read->amount);
+    } else if (is_wait(checker, read)) {
+        state->waited = true;
+        /* Most waits end when the count reaches 0, an interval before the wrap. */
+        Operation test = site_instruction(checker, read->site + 3, 0).operation;
+        bool until_zero = reads_count && test != OP_BPL && test != OP_BMI;
+        int late_cycles = read->amount + (until_zero ? INTERVALS[state->set.address & 3] : 0);
+        if (late_cycles >= POLL_CYCLES)
+            suspect_timer(checker, state, read, RAN_OUT, late_cycles);
+    }
+    state->last_read = *read;
+}
+
+static void observe(Checker *checker, void *data, const Event *event)
+{
+    State *state = data;
+    if (event->kind == EVENT_TIMER_READ) {
+        if (state->is_set && checker->steady)
+            observe_read(checker, state, event);
+        return;
+    }
+    state->set = *event;
+    state->set_frame = checker->actual->frame;
+    state->is_set = checker->steady;
+    state->waited = event->amount;
+    if (event->amount && checker->steady)
+        suspect_timer(checker, state, event, SET_ON_WRAP, 0);
+}
+
+/* The label under which most cycles went, from the set to the wait. */
+static void note_time(Checker *checker, Finding *finding, const Suspect *wait, const Example *example)
+{
+    const Player *player = replay_field(checker, example, true);
+    g_autoptr(GHashTable) spent = g_hash_table_new(NULL, NULL);
+    const Event *step = NULL, *hottest = NULL;
+    unsigned most = 0;
+    FOR_EACH_EVENT(event, player) {
+        if (event->kind == EVENT_TIMER_SET) {
+            g_hash_table_remove_all(spent);
+            most = 0;
+        }
+        if (event->kind == EVENT_TIMER_READ && event->site == wait->site && event->beam >= example->event.beam)
+            break;
+        if (event->kind != EVENT_STEP)
+            continue;
+        void *label = step ? (void *)site_label(checker, step->site) : NULL;
+        if (label) {
+            unsigned cycles = GPOINTER_TO_UINT(g_hash_table_lookup(spent, label)) + (unsigned)(event->beam - step->beam);
+            g_hash_table_insert(spent, label, GUINT_TO_POINTER(cycles));
+            hottest = cycles > most ? step : hottest;
+            most = MAX(most, cycles);
+        }
+        step = event;
+    }
+    if (most && hottest) {
+        const Symbol *label = site_label(checker, hottest->site);
+        add_note(checker, finding, symbol_place(label, event_place(checker, hottest)),
+                 "the code at %s takes the most time: %u cycles", label->name, most);
+    }
+}
+
+static void report_overrun(Checker *checker, const Suspect *wait, const Example *example, const Damage *damage,
+                           Severity severity)
+{
+    Failing failing = example->event.value;
+    const char *message =
+        failing == SET_ON_WRAP    ? "the timer is set on the cycle that it wraps, so it runs out at once"
+        : failing == STEPPED_OVER ? "this wait steps over zero, and the timer starts again from 255"
+                                  : report_format(checker->report, "the timer ran out %d cycles before this wait began",
+                                                  example->event.amount);
+    Finding *finding = accuse(checker, &TIMER_OVERRUN_RULE, severity, example, wait->count, "%s", message);
+    if (severity == SEVERITY_ERROR)
+        add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+    if (failing != SET_ON_WRAP)
+        add_note(checker, finding, site_place(checker, wait->key, example->event.address), "the timer is set here");
+    if (failing == RAN_OUT)
+        note_time(checker, finding, wait, example);
+    else if (failing == STEPPED_OVER)
+        add_note(checker, finding, finding->place, "fix: wait for the flag, with `bit TIMINT` and `bpl`");
+    else
+        add_note(checker, finding, finding->place, "fix: write the timer twice");
+}
+
+static void judge_wait(Checker *checker, const Suspect *wait)
+{
+    const Example *fragile = NULL;
+    FOR_EACH_EXAMPLE(example, wait) {
+        Site site = example->event.value == STEPPED_OVER ? wait->site : wait->key;
+        Damage damage = replay_bent(checker, example, site, BEND_MEET_TIMER, TIMING_FIELDS);
+        /* If a later timer makes up for it, the picture jumps in a frame of the usual length. */
+        bool jumps = damage.pixels && damage.actual.lines == damage.bent.lines && wait->count < checker->frames / 2;
+        if (damage.frame && (lines_gained(checker, &damage) > 0 || jumps)) {
+            report_overrun(checker, wait, example, &damage, SEVERITY_ERROR);
+            repair(checker, site, BEND_MEET_TIMER);
+            return;
+        }
+        fragile = damage.frame && !fragile ? example : fragile;
+    }
+    if (fragile)
+        report_overrun(checker, wait, fragile, NULL, SEVERITY_WARNING);
+}
+
+static void judge(Checker *checker, void *data)
+{
+    FOR_EACH_SUSPECT(wait, &((State *)data)->suspects)
+        judge_wait(checker, wait);
+}
+
+const Rule TIMER_OVERRUN_RULE = {"timer-overrun", sizeof(State), KIND(TIMER_SET) | KIND(TIMER_READ), observe, NULL, judge};

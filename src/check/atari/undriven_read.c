@@ -1,0 +1,74 @@
+/* undriven-read: a result depends on the six bits that the TIA does not drive. On most consoles they keep the last
+ * value on the bus, which is the operand, so `lda 14` works like `lda #14` until it meets a console where it does not. */
+#include "check/atari/code.h"
+#include "check/atari/replay.h"
+
+/* A value can sit in RAM for a while before it shows. */
+enum { FIRST_EXAMPLE_FIELDS = 20, NO_SUCH_INPUT_FIELDS = 300 };
+
+/* BIT takes N and V from the driven bits, and a branch on one of them is the usual way to test the TIA. */
+static bool tests_driven_bits(const Checker *checker, const Event *read)
+{
+    Instruction instruction = event_instruction(checker, read);
+    Instruction next = site_instruction(checker, read->site + mode_length(instruction.mode), 0);
+    if (instruction.operation == OP_BIT)
+        return next.operation != OP_BEQ && next.operation != OP_BNE;
+    return instruction.operation == OP_LDA && next.operation == OP_AND && next.mode == MODE_IMM &&
+           !(next.operand & TIA_UNDRIVEN_BITS);
+}
+
+/* Whether the source spells the operand as something other than a register that can be read. */
+static bool looks_like_constant(const Checker *checker, const Event *read)
+{
+    const SourceLine *line = site_line(checker, read->site);
+    const char *name = tia_read_name(read->address);
+    if (event_instruction(checker, read).mode != MODE_ZP)
+        return false;
+    if (!line || !name)
+        return !name;
+    g_autofree char *operand = line_operand(line);
+    return g_ascii_strncasecmp(operand, name, 2) != 0;
+}
+
+static void observe(Checker *checker, void *state, const Event *read)
+{
+    Suspect *suspect = suspects_get(state, read->site, 0);
+    if (!suspect)
+        return;
+    if (!suspect->count) {
+        suspect->least = !tests_driven_bits(checker, read);
+        suspect->marks = looks_like_constant(checker, read);
+    }
+    Example example = example_now(checker, read, suspect->least);
+    suspect_sighted(suspect, &example, read->value + (suspect->marks ? example.frame : checker->steady));
+}
+
+static unsigned fields(const Suspect *suspect, const Example *example)
+{
+    return example != suspect->examples ? TIMING_FIELDS : suspect->marks ? NO_SUCH_INPUT_FIELDS : FIRST_EXAMPLE_FIELDS;
+}
+
+static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
+                    G_GNUC_UNUSED void *context)
+{
+    const Event *read = &example->event;
+    const char *name = tia_read_name(read->address);
+    Finding *finding = accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
+                              "this reads $%02X in the TIA%s%s%s, and uses bits that nothing drives", read->address,
+                              name ? " (" : "", name ? name : "", name ? ")" : "");
+    add_note(checker, finding, finding->place, "on a console where they read otherwise, %s", bent_damage_text(checker, damage));
+    if (suspect->marks) {
+        add_note(checker, finding, finding->place, "fix: if the number itself is meant, put # before it");
+        repair(checker, suspect->site, BEND_IMMEDIATE);
+    } else {
+        add_note(checker, finding, finding->place, "fix: use bits 7 and 6 alone, as with `and #$C0`");
+    }
+    return true;
+}
+
+static void judge(Checker *checker, void *state)
+{
+    try_suspects(checker, state, &(Trial){BEND_FLIP_UNDRIVEN, fields, convict, NULL});
+}
+
+const Rule UNDRIVEN_READ_RULE = {"undriven-read", sizeof(Suspects), KIND(TIA_READ), observe, NULL, judge};
