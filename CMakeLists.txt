@@ -20,6 +20,7 @@ set(STRICT_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RASTERTIME_WE
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libpng libxxhash)
+find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
@@ -28,10 +29,14 @@ add_library(workbench STATIC ${library_sources})
 target_include_directories(workbench PUBLIC src)
 target_compile_definitions(workbench PUBLIC _GNU_SOURCE)
 target_compile_options(workbench PRIVATE ${STRICT_WARNINGS})
-target_link_libraries(workbench PUBLIC PkgConfig::LIBRARIES m)
+target_link_libraries(workbench PUBLIC PkgConfig::LIBRARIES GIF::GIF m)
 
 include(cmake/Embed.cmake)
 embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
+file(GLOB title_templates CONFIGURE_DEPENDS src/title/asm/*.inc)
+embed_files(workbench title_templates ${title_templates})
+embed_files(workbench atari_title_kit kits/atari-title/README.md kits/atari-title/Makefile kits/atari-title/game.asm
+            kits/atari-title/logo.png)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(rastertime ${cli_sources})

@@ -1,4 +1,4 @@
-# embed_files(TARGET NAME FILE...) compiles text files into TARGET as `const EmbeddedFile NAME[]`, which
+# embed_files(TARGET NAME FILE...) compiles files into TARGET as `const EmbeddedFile NAME[]`, which
 # src/base/embedded.h describes. The build runs this same file as a script to write the table.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(embed_files target name)
@@ -21,6 +21,7 @@ foreach(path ${FILES})
   get_filename_component(file_name ${path} NAME)
   file(READ ${path} hex HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-  string(APPEND table "    {\"${file_name}\", \"${escaped}\"},\n")
+  file(SIZE ${path} size)
+  string(APPEND table "    {\"${file_name}\", \"${escaped}\", ${size}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "${table}    {0, 0},\n};\n")
+file(WRITE ${OUTPUT} "${table}    {0, 0, 0},\n};\n")

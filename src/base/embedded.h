@@ -1,8 +1,11 @@
-/* Text files compiled into the program by embed_files() of cmake/Embed.cmake. */
+/* Files compiled into the program by embed_files() of cmake/Embed.cmake. */
 #pragma once
+
+#include <stddef.h>
 
 /* A table of these ends with a NULL name. */
 typedef struct {
     const char *name; /* without its folder */
     const char *text;
+    size_t size; /* for a file that is not text */
 } EmbeddedFile;

@@ -30,9 +30,9 @@ typedef struct {
 
 static bool interpret(Arguments *arguments, const Command *command, const Words *words, GError **error)
 {
-    if (!arguments->files)
+    if (!arguments->files && !(command->takes & TAKES_SEQUENCE))
         return fail(error, "%s needs a file; try 'rastertime %s --help'", command->name, command->name);
-    if (arguments->files[1] && !(command->takes & TAKES_MANY_FILES))
+    if (arguments->files && arguments->files[1] && !(command->takes & TAKES_MANY_FILES))
         return fail(error, "%s takes one file, but '%s' is a second", command->name, arguments->files[1]);
     if (words->machine && g_ascii_strcasecmp(words->machine, "atari2600") != 0)
         return fail(error, "--machine is '%s', but this version emulates atari2600 alone", words->machine);
@@ -65,6 +65,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         {"input", 0, POPT_ARG_STRING, &words.input, 0,
          "what the player does: items such as fire@100-160,right@20-90, a file of them, or none", "SPEC"},
         {"tv", 0, POPT_ARG_STRING, &words.tv, 0, "television standard, if not the detected one", "ntsc|pal"},
+        POPT_TABLEEND,
+    };
+    struct poptOption plugging[] = {
         {"cart", 0, POPT_ARG_STRING, &arguments->cart, 0, cart_help, "TYPE"},
         POPT_TABLEEND,
     };
@@ -75,18 +78,24 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         POPT_TABLEEND,
     };
     struct poptOption none[] = {POPT_TABLEEND};
+    bool runs_a_file = command->takes & TAKES_RUN && command->takes & TAKES_SOURCE;
     struct poptOption all[] = {
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, own, 0, NULL, NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, command->takes & TAKES_RUN ? running : none, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, runs_a_file ? plugging : none, 0, NULL, NULL},
         {NULL, 0, POPT_ARG_INCLUDE_TABLE, command->takes & TAKES_SOURCE ? loading : none, 0, NULL, NULL},
         {"help", 'h', POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &words.help, 0, NULL, NULL},
         POPT_TABLEEND,
     };
     g_autofree char *title = g_strdup_printf("rastertime %s", command->name);
     argv[0] = title;
-    poptContext context = poptGetContext(NULL, argc, argv, all, POPT_CONTEXT_NO_EXEC);
+    poptContext context = poptGetContext(
+        NULL, argc, argv, all, POPT_CONTEXT_NO_EXEC | (command->takes & TAKES_SEQUENCE ? POPT_CONTEXT_ARG_OPTS : 0));
     poptSetOtherOptionHelp(context, command->arguments);
-    int result = poptGetNextOpt(context);
+    arguments->sequence = g_array_new(false, false, sizeof(Argument));
+    int result = 0;
+    while ((result = poptGetNextOpt(context)) >= 0)
+        g_array_append_vals(arguments->sequence, &(Argument){result, poptGetOptArg(context)}, 1);
     arguments->files = g_strdupv((char **)poptGetArgs(context));
     g_autoptr(GError) error = NULL;
     if (result < -1) {
@@ -109,6 +118,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
 
 void arguments_clear(Arguments *arguments)
 {
+    for (unsigned i = 0; arguments->sequence && i < arguments->sequence->len; i++)
+        g_free(g_array_index(arguments->sequence, Argument, i).text);
+    g_clear_pointer(&arguments->sequence, g_array_unref);
     g_strfreev(arguments->files);
     g_strfreev(arguments->defines);
     g_strfreev(arguments->include_folders);
@@ -121,6 +133,6 @@ bool output_spares_input(const char *output, const char *input, GError **error)
     GStatBuf written, read;
     if (output && g_stat(output, &written) == 0 && g_stat(input, &read) == 0 && written.st_dev == read.st_dev &&
         written.st_ino == read.st_ino)
-        return fail(error, "%s is the program itself; choose another name for the output", output);
+        return fail(error, "%s is also an input; choose another name for the output", output);
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/input_script.h"
+#include "media/gif_writer.h"
 #include "target/target.h"
 
 #include <popt.h>
@@ -9,7 +10,7 @@
 typedef enum { STATUS_CLEAN, STATUS_FAULTS, STATUS_FAILED } Status;
 
 /* Groups of options that a command takes besides its own. */
-typedef enum { TAKES_SOURCE = 1, TAKES_RUN = 2, TAKES_MANY_FILES = 4 } Takes;
+typedef enum { TAKES_SOURCE = 1, TAKES_RUN = 2, TAKES_MANY_FILES = 4, TAKES_SEQUENCE = 8 } Takes;
 
 typedef struct {
     const char *name;
@@ -21,10 +22,17 @@ typedef struct {
     Status (*run)(int argc, const char **argv);
 } Command;
 
-extern const Command CHECK_COMMAND, RUN_COMMAND, BUILD_COMMAND;
+extern const Command CHECK_COMMAND, RUN_COMMAND, BUILD_COMMAND, TITLE_COMMAND, NEW_COMMAND;
+
+/* A file, or an option that has a `val` and no variable. */
+typedef struct {
+    int option; /* its `val`; 0 for a file */
+    char *text;
+} Argument;
 
 typedef struct {
     char **files;
+    GArray *sequence; /* with TAKES_SEQUENCE, in place of `files`: each Argument in the order given */
     TargetOptions target;
     unsigned frames;
     InputScript *input;
@@ -40,6 +48,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 /* Fails if writing `output`, which may be NULL, would replace `input`. */
 bool output_spares_input(const char *output, const char *input, GError **error);
+
+/* Runs --frames with --input, and returns their hash if `hashing`. `gif` may be NULL. */
+uint64_t run_frames(Machine *machine, const Arguments *arguments, bool hashing, GifWriter *gif, Picture *last);
+bool frames_fit_gif(const Arguments *arguments, GError **error);
 
 /* These write to standard error and return STATUS_FAILED. */
 Status complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&CHECK_COMMAND, &RUN_COMMAND, &BUILD_COMMAND};
+static const Command *const COMMANDS[] = {&CHECK_COMMAND, &RUN_COMMAND, &BUILD_COMMAND, &TITLE_COMMAND, &NEW_COMMAND};
 
 static void print_help(FILE *stream)
 {
@@ -17,7 +17,9 @@ static void print_help(FILE *stream)
     fputs("\nFILE is dasm source or a ROM image. To begin:\n\n"
           "  rastertime check game.asm\n"
           "  rastertime check game.asm --input reset@10-12,fire@100-160\n"
-          "  rastertime run game.asm --frames 120 --png shot.png\n\n"
+          "  rastertime run game.asm --frames 120 --png shot.png\n"
+          "  rastertime title logo.png --menu START,PASSWD -o title.bin\n"
+          "  rastertime new atari-title mygame\n\n"
           "Exit status: 0 no error, 1 errors found, 2 could not run.\n"
           "'rastertime COMMAND --help' lists a command's options; --version gives the version.\n",
           stream);

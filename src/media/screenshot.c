@@ -8,15 +8,22 @@
 /* A television picture is also doubled both ways, so that it is not a thumbnail. */
 enum { TV_ZOOM = 2, RGB = 3 };
 
+View screenshot_view(const Picture *picture, bool raw)
+{
+    if (raw)
+        return (View){0, MAX(picture->height, 1), 1, 1};
+    return (View){picture->first_visible_row, picture->visible_rows, picture->pixel_width * TV_ZOOM, TV_ZOOM};
+}
+
 bool screenshot_save(const char *path, const Picture *picture, bool raw, GError **error)
 {
-    unsigned zoom_x = raw ? 1 : picture->pixel_width * TV_ZOOM, zoom_y = raw ? 1 : TV_ZOOM;
-    unsigned first_row = raw ? 0 : picture->first_visible_row;
+    View view = screenshot_view(picture, raw);
+    unsigned zoom_x = view.zoom_x, zoom_y = view.zoom_y, first_row = view.first_row;
     png_image image = {
         .version = PNG_IMAGE_VERSION,
         .format = PNG_FORMAT_RGB,
         .width = picture->width * zoom_x,
-        .height = raw ? MAX(picture->height, 1) : picture->visible_rows * zoom_y,
+        .height = view.rows * zoom_y,
     };
     g_autofree uint8_t *rgb = g_malloc0(PNG_IMAGE_SIZE(image));
     for (unsigned y = 0; y < image.height && first_row + y / zoom_y < picture->height; y++) {

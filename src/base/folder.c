@@ -1,0 +1,60 @@
+#include "base/folder.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+
+static void new_file_clear(void *file)
+{
+    g_bytes_unref(((NewFile *)file)->contents);
+}
+
+GArray *new_files(void)
+{
+    GArray *files = g_array_new(false, false, sizeof(NewFile));
+    g_array_set_clear_func(files, new_file_clear);
+    return files;
+}
+
+GBytes *new_files_add(GArray *files, const char *name, const void *bytes, size_t size)
+{
+    NewFile file = {name, g_bytes_new(bytes, size)};
+    g_array_append_val(files, file);
+    return file.contents;
+}
+
+/* "x" refuses a name that is taken, even by a link to nothing. The path is added to `made` once the file exists. */
+static bool create(const char *path, GBytes *contents, GPtrArray *made, GError **error)
+{
+    FILE *stream = fopen(path, "wbxe");
+    if (stream) {
+        g_ptr_array_add(made, g_strdup(path));
+        size_t size = g_bytes_get_size(contents);
+        bool written = fwrite(g_bytes_get_data(contents, NULL), 1, size, stream) == size;
+        if (fclose(stream) == 0 && written)
+            return true;
+    }
+    if (errno == EEXIST)
+        return fail(error, "%s exists already, so nothing was written; choose another folder", path);
+    return fail(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+bool folder_fill(const char *folder, const GArray *files, GError **error)
+{
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(g_free);
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        if (g_mkdir_with_parents(folder, 0777) != 0)
+            return fail(error, "cannot make the folder '%s': %s", folder, g_strerror(errno));
+        g_ptr_array_add(made, g_strdup(folder));
+    }
+    for (unsigned i = 0; i < files->len; i++) {
+        const NewFile *file = &g_array_index(files, NewFile, i);
+        g_autofree char *path = g_build_filename(folder, file->name, NULL);
+        if (!create(path, file->contents, made, error)) {
+            for (unsigned j = made->len; j-- > 0;)
+                g_remove(made->pdata[j]);
+            return false;
+        }
+    }
+    return true;
+}

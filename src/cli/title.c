@@ -1,0 +1,125 @@
+#include "title/title.h"
+#include "atari/atari_machine.h"
+#include "atari/detect.h"
+#include "base/file.h"
+#include "cli/title_options.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { ROM, SOURCE, PREVIEW, OUTPUT_COUNT };
+
+/* So that a mistake in one output's name does not leave the others written. */
+static bool can_write(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, "cannot write '%s': an output needs the name of a file", path);
+    return g_access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
+           fail(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static bool check_outputs(const char *const *paths, const TitleRequest *request, GError **error)
+{
+    if (!paths[ROM] && !paths[SOURCE] && !paths[PREVIEW])
+        return fail(error, "title needs something to write: -o title.bin, --asm title.asm or --preview title.gif");
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
+        if (!paths[i])
+            continue;
+        for (unsigned item = 0; item < request->spec.item_count; item++)
+            if (request->is_picture[item] && !output_spares_input(paths[i], request->spec.items[item].name, error))
+                return false;
+        g_autofree char *whole = g_canonicalize_filename(paths[i], NULL);
+        for (unsigned j = 0; j < i; j++) {
+            g_autofree char *other = paths[j] ? g_canonicalize_filename(paths[j], NULL) : NULL;
+            if (g_strcmp0(whole, other) == 0 && !g_str_equal(whole, "/dev/null"))
+                return fail(error, "%s is named for two outputs", paths[i]);
+        }
+        if (!can_write(paths[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool load_pictures(TitleRequest *request, GError **error)
+{
+    if (!request->spec.item_count && !request->menu)
+        return fail(error, "title needs a picture or --text; try 'rastertime title --help'");
+    for (unsigned i = 0; i < request->spec.item_count; i++) {
+        TitleItem *item = &request->spec.items[i];
+        item->image = request->is_picture[i] ? image_load(item->name, error) : NULL;
+        if (request->is_picture[i] && !item->image)
+            return false;
+    }
+    return true;
+}
+
+static GBytes *record(const Title *title, Tv tv, const Arguments *arguments, GError **error)
+{
+    Cartridge cart;
+    if (!cart_identify(&cart, g_bytes_get_data(title->rom, NULL), g_bytes_get_size(title->rom), "4K", error))
+        return NULL;
+    Machine *machine = atari_machine_new(&cart, tv);
+    g_autoptr(GifWriter) writer = gif_writer_new(tv, 0);
+    run_frames(machine, arguments, false, writer, &(Picture){0});
+    machine->free(machine);
+    return gif_writer_finish(writer, error);
+}
+
+static bool make(const Arguments *arguments, GError **error)
+{
+    g_auto(TitleRequest) request = {0};
+    if (!title_request_read(&request, arguments, error) || !frames_fit_gif(arguments, error))
+        return false;
+    const char *paths[OUTPUT_COUNT] = {request.rom_path, request.source_path, request.preview_path};
+    if (!load_pictures(&request, error) || !check_outputs(paths, &request, error))
+        return false;
+    g_autoptr(Title) title = title_new(&request.spec, error);
+    g_autoptr(GBytes) preview = title && paths[PREVIEW] ? record(title, request.spec.tv, arguments, error) : NULL;
+    if (!title || (paths[PREVIEW] && !preview))
+        return false;
+    g_autoptr(GBytes) source = g_bytes_new_static(title->source, strlen(title->source));
+    GBytes *contents[OUTPUT_COUNT] = {title->rom, source, preview};
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++)
+        if (paths[i] &&
+            !file_replace(paths[i], g_bytes_get_data(contents[i], NULL), g_bytes_get_size(contents[i]), error))
+            return false;
+    /* An output may be standard output, which then must hold nothing else. */
+    bool piped = false;
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++)
+        piped = piped || !output_spares_input(paths[i], "/dev/stdout", NULL);
+    if (!piped)
+        printf("%sIn a game: %u bytes of ROM and up to %u of padding; %u bytes of RAM and %u of stack\n",
+               title->description, title->rom_bytes, title->most_padding, title->ram_bytes, title->stack_bytes);
+    return true;
+}
+
+static Status title(int argc, const char **argv)
+{
+    g_auto(Arguments) arguments = {0};
+    if (!arguments_parse(&arguments, &TITLE_COMMAND, TITLE_OPTIONS, argc, argv))
+        return arguments.status;
+    g_autoptr(GError) error = NULL;
+    return make(&arguments, &error) ? STATUS_CLEAN : complain_of(error);
+}
+
+const Command TITLE_COMMAND = {
+    .name = "title",
+    .arguments = "[PICTURE...] -o F [OPTION...]",
+    .summary = "make an Atari 2600 title screen from pictures and text",
+    .help = "A PICTURE is a PNG or a GIF, which may be animated. One that is no wider than\n"
+            "--width is taken pixel for pixel, and a larger one is scaled. Pictures and texts\n"
+            "stack in the order given. The options from --colour to --every apply to them all;\n"
+            "one that is given more than once applies each time to the item before it.\n"
+            "A COLOUR is a name, '#RRGGBB' or a register value such as 0x1E.\n"
+            "--tv is ntsc unless given; --frames and --input are for the preview.\n\n"
+            "  rastertime title logo.png -o title.bin --asm title.asm\n"
+            "  rastertime title --text \"MY GAME\" --menu START,PASSWD --preview title.gif\n"
+            "  rastertime title logo.gif --colour lines --text 2027 --colour grey -o title.bin\n",
+    .takes = TAKES_RUN | TAKES_SEQUENCE,
+    /* Start-up, and then once through the colours, so that the preview loops without a jump. */
+    .default_frames = 1 + 256,
+    .run = title,
+};

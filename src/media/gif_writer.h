@@ -1,0 +1,21 @@
+/* Records a machine's frames as an animated GIF. */
+#pragma once
+
+#include "base/failure.h"
+#include "machine/machine.h"
+
+enum { MAX_RECORDED_FRAMES = 36000 };
+
+typedef struct GifWriter GifWriter;
+
+/* Viewers slow down a GIF of over 50 frames a second. So each two frames become one, which shows what either drew over
+ * its background, as a television's afterglow does; and frames before the first picture are left out.
+ *
+ * If `raw_rows` is not 0, every frame is kept as it is: that many rows, at one pixel a clock. */
+GifWriter *gif_writer_new(Tv tv, unsigned raw_rows);
+void gif_writer_free(GifWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GifWriter, gif_writer_free)
+
+void gif_writer_add(GifWriter *writer, const Picture *picture);
+/* The file. Call it once, after one frame or more. */
+GBytes *gif_writer_finish(GifWriter *writer, GError **error);
