@@ -42,8 +42,8 @@ void scanner_imply(Scanner *scanner)
     if (scanner->scanning) {
         scanner->scan = (int8_t)(first_scan(scanner) + age - 1);
         scanner->bit = (uint8_t)(scanner->kind == KIND_PLAYER && pixel > 0 ? pixel >> (scanner->size >> 1) : 0);
-        scanner->star_size = scanner->size;
     }
+    scanner->star_size = scanner->size;
 }
 
 bool scanner_is_implied(const Scanner *scanner)
@@ -122,6 +122,8 @@ static void reset_drawing_missile(Scanner *missile, int lost_clocks)
 void scanner_reset(Scanner *scanner, int lost_clocks)
 {
     scanner->counter = (uint8_t)(MAIN_COPY_COUNT + 1 + lost_clocks);
+    if (scanner->kind == KIND_BALL)
+        scanner->star_size = scanner->size;
     /* The ball's reset is a start signal too. For the others it holds back a start that is on its way. */
     if (scanner->kind == KIND_BALL || (scanner->scanning && scanner->scan < first_scan(scanner) + 4)) {
         scanner->scanning = true;
