@@ -5,14 +5,14 @@
 
 enum { GAME_RAM = 0x80, TITLE_RAM = 0xA0 };
 
-/* A game that only shows the title. The first two bytes of the ROM are the title's size, padding included. */
+/* A game that only shows the title, and takes all the time allowed between calls and in the hook. The first two bytes of the ROM are the title's size, padding included. */
 static char *game_at(unsigned address, const char *before)
 {
     return g_strdup_printf(" processor 6502\n include \"vcs.h\"\n include \"macro.h\"\nTITLE_RAM = %d\n%s"
                            " org $F000\n .word TITLE_ROM_BYTES\n"
                            "Boot CLEAN_START\n"
-                           "Loop jsr TitleFrame\n jmp Loop\n"
-                           "Count inc %d\n rts\n"
+                           "Loop jsr TitleFrame\n SLEEP 47\n jmp Loop\n"
+                           "Count inc %d\n ldx #209\nSpend nop\n nop\n dex\n bne Spend\n rts\n"
                            " org %u\n include \"title.asm\"\n"
                            " org $FFFC\n .word Boot, Boot\n",
                            TITLE_RAM, before, GAME_RAM, address);
@@ -54,10 +54,10 @@ static void it_is_small_and_clean_at_every_offset(void **state)
 static void without_packing_check_names_the_table(void **state)
 {
     const Title *title = *state;
-    g_autofree char *game = game_at(0xF1A0, "TITLE_UNPACKED = 1\n");
+    g_autofree char *game = game_at(0xF110, "TITLE_UNPACKED = 1\n");
     g_autofree char *findings = check_game(title->source, game, "none", 10);
     assert_contains(findings, "[page-cross]");
-    assert_contains(findings, "TitleBand1Column1 spans $F1E0-$F21F");
+    assert_contains(findings, "TitleBand1Column3 spans $F1D0-$F20F");
 }
 
 static void an_edit_that_moves_a_table_over_a_page_stops_the_build(void **state)
@@ -68,7 +68,7 @@ static void an_edit_that_moves_a_table_over_a_page_stops_the_build(void **state)
     g_autofree char *game = game_at(0xF100, "");
     g_autoptr(GError) error = NULL;
     assert_null(assemble_game(edited->str, game, &error));
-    assert_contains(error->message, "TitleBand1Column3 crosses a page");
+    assert_contains(error->message, "the block at $f1c0 crosses a page");
 }
 
 static void wrong_use_stops_the_build(void **state)
@@ -92,6 +92,20 @@ static void the_hook_is_called_once_a_frame(void **state)
     g_autoptr(TvSet) set = tv_set_new(rom, TV_NTSC, 1);
     tv_set_run(set, 0, 9);
     assert_int_equal(set->console.riot.ram[GAME_RAM - 0x80], 9);
+}
+
+static void clearing_starts_it_afresh(void **state)
+{
+    const Title *title = *state;
+    g_autoptr(GString) game = g_string_new(NULL);
+    g_autofree char *wiping = game_at(0xF100, "");
+    g_string_replace(g_string_assign(game, wiping), "CLEAN_START", "ldx #$FF\n txs\n jsr TitleClear", 1);
+    g_autoptr(GBytes) rom = assemble_game(title->source, game->str, NULL);
+    g_autoptr(TvSet) one = tv_set_new(rom, TV_NTSC, 1);
+    g_autoptr(TvSet) other = tv_set_new(rom, TV_NTSC, 2);
+    tv_set_run(one, 0, 1);
+    tv_set_run(other, 0, 1);
+    assert_memory_equal(one->rows, other->rows, sizeof one->rows);
 }
 
 static void assert_keeps_to_its_ram(const Title *title)
@@ -153,6 +167,7 @@ int main(void)
         cmocka_unit_test(an_edit_that_moves_a_table_over_a_page_stops_the_build),
         cmocka_unit_test(wrong_use_stops_the_build),
         cmocka_unit_test(the_hook_is_called_once_a_frame),
+        cmocka_unit_test(clearing_starts_it_afresh),
         cmocka_unit_test(it_uses_the_ram_that_it_states),
         cmocka_unit_test(every_feature_at_once_is_clean),
     };

@@ -2,8 +2,9 @@
  * stand at any pixel. Each comment gives an instruction's cycles, and the cycle of the line at which it ends. */
 #include "title/kernel.h"
 
+#include "atari/console.h"
+
 enum {
-    LINE_CYCLES = 76,
     RETURN_CYCLES = 6,
     /* An HMOVE that ends here leaves no black bar, and moves an object left by its motion value plus 8. */
     EARLY_HMOVE_CYCLE = 74,

@@ -5,14 +5,20 @@
 #include "title/kernel.h"
 #include "title/menu.h"
 
-/* Lines count from the one in which VSYNC ends. */
+/* For a wait that is to end so many lines after the one in which the timer is set. It reaches 0 early in the line
+ * before, which leaves the loop time to notice. */
+static unsigned timer_ticks(unsigned set_cycle, unsigned lines)
+{
+    enum { TICK_CYCLES = 64 };
+    return 1 + ((lines - 1) * LINE_CYCLES - set_cycle + TICK_CYCLES - 1) / TICK_CYCLES;
+}
+
+/* Lines count from the one in which VSYNC ends. The cycles are those of frame.inc. */
 static void add_frame(Draft *draft, const TitleSpec *spec)
 {
-    enum { SYNC_LINES = 3, CYCLES_A_LINE = 76, TICK_CYCLES = 64, TIMER_SET_CYCLE = 17, CLOSING_LINES = 2 };
+    enum { SYNC_LINES = 3, CLOSING_LINES = 2, BLANK_TIMER_CYCLE = 23, OVERSCAN_TIMER_CYCLE = 39 };
     unsigned first_row_line = spec->tv == TV_PAL ? 45 : 37;
-    /* The timer reaches 0 early in the last blanked line, which leaves the wait for it time to notice. */
-    unsigned last_blank_line = first_row_line - KERNEL_LEAD_LINES - 1;
-    unsigned ticks = 1 + (last_blank_line * CYCLES_A_LINE - TIMER_SET_CYCLE + TICK_CYCLES - 1) / TICK_CYCLES;
+    unsigned overscan_line = first_row_line + title_screen_lines(spec->tv) + CLOSING_LINES;
     unsigned last_line = (unsigned)standard_lines(spec->tv) - SYNC_LINES - 1;
     draft_variable(draft, "TitleRow", 1, "the row being drawn");
     draft_variable(draft, "TitleSpare", 1, "a column that waits for a free register");
@@ -20,9 +26,9 @@ static void add_frame(Draft *draft, const TitleSpec *spec)
     draft_variable(draft, "TitleChosen", 1, "what TitleFrame returns");
     draft_constant(draft, "TITLE_FRAME_LINES", NULL, "%d", standard_lines(spec->tv));
     draft_constant(draft, "TITLE_BACKGROUND", NULL, "$%02X", spec->background);
-    draft_constant(draft, "TITLE_BLANK_TICKS", NULL, "%u", ticks);
-    draft_constant(draft, "TITLE_OVERSCAN_LINES", NULL, "%u",
-                   last_line - first_row_line - title_screen_lines(spec->tv) - CLOSING_LINES);
+    draft_constant(draft, "TITLE_BLANK_TICKS", NULL, "%u", timer_ticks(BLANK_TIMER_CYCLE, first_row_line - KERNEL_LEAD_LINES));
+    draft_constant(draft, "TITLE_OVERSCAN_TICKS", NULL, "%u",
+                   timer_ticks(OVERSCAN_TIMER_CYCLE, last_line - overscan_line));
     draft_constant(draft, "TITLE_FIRE", "bits of what TitleReadControls returns", "$01");
     draft_constant(draft, "TITLE_SELECT", NULL, "$02");
     draft_routines(draft, "frame.inc", NULL);

@@ -12,9 +12,9 @@
 ;   Attract jsr TitleFrame      ; one whole frame of @frame_lines@ lines, beginning with VSYNC
 ;           bmi Attract         ; until the player chooses: then A is the entry, from 0
 ;
-; TitleFrame returns in the frame's last line. Call it again within 40 cycles, or within 50
+; TitleFrame returns in the frame's last line. Call it again within 50 cycles, or within 60
 ; reach the WSYNC that begins your own VSYNC. Its RAM must start as zeros: TitleClear does that.
-; Define TITLE_HOOK as a routine of up to 1,000 cycles, such as music, to have it called each frame.
+; Define TITLE_HOOK as a routine of up to 1,900 cycles, such as music, to have it called each frame.
 
         ifconst TITLE_RAM
 TitleRam = TITLE_RAM
@@ -111,7 +111,7 @@ TITLE_LEFT set TITLE_LEFT - 1
         mac TITLE_ONE_PAGE
         ifnconst TITLE_UNPACKED
           if [{1} ^ [. - 1]] & $FF00
-            echo "{1} crosses a page: correct its size after TITLE_BLOCK"
+            echo "the block at", {1}, "crosses a page: correct its size after TITLE_BLOCK"
             err
           endif
         endif

@@ -6,8 +6,7 @@ TitleFrame subroutine
         lsr
         bne .sync
         lda #TITLE_BLANK_TICKS
-        sta TIM64T
-        sta TIM64T              ; a write on the cycle that the timer wraps does not take
+        jsr .timer
         cld
         ldx #2
         stx VBLANK
@@ -21,11 +20,6 @@ TitleFrame subroutine
         jsr TitleTakePlayers
         jsr TitleAnimate
         jsr TitleUpdate
-        ifconst TITLE_HOOK
-        jsr TITLE_HOOK
-        else
-        jsr .return
-        endif
 .blank  lda INTIM
         bne .blank
         sta WSYNC
@@ -35,9 +29,20 @@ TitleFrame subroutine
         sta WSYNC
         sta VBLANK
         jsr TitleFreePlayers
-        ldx #TITLE_OVERSCAN_LINES
-        jsr TitleSkip
+        lda #TITLE_OVERSCAN_TICKS
+        jsr .timer
+        ifconst TITLE_HOOK
+        jsr TITLE_HOOK
+        else
+        jsr .return
+        endif
+.rest   lda INTIM
+        bne .rest
+        sta WSYNC
         lda TitleChosen
+        rts
+.timer  sta TIM64T
+        sta TIM64T              ; a write on the cycle that the timer wraps does not take
 .return rts
 %%
 ; Puts the title in its first state. Call it before TitleFrame if the game has used its RAM.

@@ -35,32 +35,7 @@ TitleEncode subroutine
 TitleDecode subroutine
         lda #TITLE_KEY
         ldx #0
-.check  jsr .digest
-        inx
-        cpx #TITLE_STATE_BYTES + 1
-        bcc .check
-        tay                     ; a CRC that takes in its own value comes to 0
-        clc
-        bne .return
-        tax
-        lda #TITLE_KEY
-.next   jsr .digest
-        pha
-        lda TitleRow
-        ldy #8
-.unmix  lsr
-        bcc .step
-        eor #$80 | [TITLE_POLYNOMIAL >> 1]
-.step   dey
-        bne .unmix
-        eor TitleSpare
-        sta TitleState,x
-        pla
-        inx
-        cpx #TITLE_STATE_BYTES
-        bcc .next
-.return rts
-.digest sta TitleSpare          ; takes byte X of the password, left in TitleRow, into the CRC in A
+.next   sta TitleSpare          ; the CRC so far
         txa
         asl
         tay
@@ -70,9 +45,31 @@ TitleDecode subroutine
         asl
         asl
         ora TitleLetters + 1,y
+        cpx #TITLE_STATE_BYTES
+        beq .check
         sta TitleRow
+        ldy #8
+.unmix  lsr
+        bcc .step
+        eor #$80 | [TITLE_POLYNOMIAL >> 1]
+.step   dey
+        bne .unmix
         eor TitleSpare
-        jmp TitleMix
+        sta TitleCells,x        ; free until the next text is drawn
+        lda TitleRow
+        eor TitleSpare
+        jsr TitleMix
+        inx
+        bne .next
+.check  cmp TitleSpare
+        bne .wrong
+.keep   lda TitleCells - 1,x
+        sta TitleState - 1,x
+        dex
+        bne .keep
+        rts
+.wrong  clc
+        rts
 %%
 ; Eight steps of the CRC's shift register, on A. Changes Y.
 TitleMix subroutine
