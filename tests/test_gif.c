@@ -125,7 +125,8 @@ static void a_raw_recording_keeps_every_frame(void **state)
 static void a_recording_shows_both_halves_of_a_flicker(void **state)
 {
     (void)state;
-    g_autoptr(Image) image = record(TV_NTSC, 0, (const char *[]){"000", "155", "552", "155", "552", "333", "444", "155", NULL} );
+    g_autoptr(Image) image =
+        record(TV_NTSC, 0, (const char *[]){"000", "155", "552", "155", "552", "333", "444", "155", NULL});
     assert_pixels(image, "115522115522444444444444");
     assert_int_equal(image->centiseconds[0], 7);
     assert_int_equal(image->centiseconds[1], 3);

@@ -125,7 +125,8 @@ static void tones_follow_the_threshold_or_become_dots(void **state)
     g_autoptr(Layout) layout = lay_out(&spec);
     const Art *art = layout->bands[0].art;
     for (unsigned quarter = 0; quarter < 4; quarter++)
-        assert_in_range(100 * count_lit(art, 12 * quarter, 12) / (12 * art->height), 25 * quarter + 8, 25 * quarter + 17);
+        assert_in_range(100 * count_lit(art, 12 * quarter, 12) / (12 * art->height), 25 * quarter + 8,
+                        25 * quarter + 17);
 }
 
 static void blank_and_tall_pictures_are_refused(void **state)
@@ -168,7 +169,8 @@ static void every_glyph_is_distinct(void **state)
 {
     (void)state;
     for (Face face = FACE_WIDE; face <= FACE_NARROW; face++) {
-        g_autoptr(GHashTable) seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+        g_autoptr(GHashTable) seen =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
         for (char text[2] = " "; *text < 'a'; ++*text) {
             g_autoptr(Art) art = art_new(8, FONT_ROWS, 1);
             if (!font_covers(text, NULL))
@@ -183,17 +185,21 @@ static void every_glyph_is_distinct(void **state)
 static void bad_text_is_refused(void **state)
 {
     (void)state;
-    const char *const texts[][2] = {
-        {"CAFÉ", "the font has no 'É'; it has A-Z"}, {"A\nB", "\"A\\nB\": the font has no U+000A"},
-        {"\xFF", "not UTF-8"},                       {" ", "blank"},
-        {"ABCDEFGHABCDEF", "55 pixels wide, and 48 fit"}};
+    const char *const texts[][2] = {{"CAFÉ", "the font has no 'É'; it has A-Z"},
+                                    {"A\nB", "\"A\\nB\": the font has no U+000A"},
+                                    {"\xFF", "not UTF-8"},
+                                    {" ", "blank"},
+                                    {"ABCDEFGHABCDEF", "55 pixels wide, and 48 fit"}};
     TitleSpec spec = spec_of(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         spec.items[0].name = texts[i][0];
         assert_title_refused(&spec, texts[i][1]);
     }
-    const char *const entries[][2] = {{"SAY \"HI\"", "without quotes"}, {"A\n org 0", "one line"}, {"", "blank"},
-                                      {"password", "two password entries"}, {"A LONG WAY TO GO", "48 fit"}};
+    const char *const entries[][2] = {{"SAY \"HI\"", "without quotes"},
+                                      {"A\n org 0", "one line"},
+                                      {"", "blank"},
+                                      {"password", "two password entries"},
+                                      {"A LONG WAY TO GO", "48 fit"}};
     spec.item_count = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
         spec.menu = (const char *[]){"PASSWD", entries[i][0], NULL};

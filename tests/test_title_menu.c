@@ -187,14 +187,15 @@ static void left_from_the_first_letter_goes_back(void **state)
 static Game start_routines(unsigned state_bytes)
 {
     Title *title = menu_title(state_bytes);
-    g_autoptr(GBytes) rom = assemble_game(title->source,
-                                          " processor 6502\n include \"vcs.h\"\nTITLE_RAM = $82\n org $F000\n"
-                                          "Boot cld\n ldx #$FF\n txs\n"
-                                          "Next lda #2\n sta VSYNC\n sta WSYNC\n sta WSYNC\n sta WSYNC\n lsr\n sta VSYNC\n"
-                                          " lsr $80\n bcs Decode\n jsr TitleEncode\n jmp Next\n"
-                                          "Decode jsr TitleDecode\n rol $81\n jmp Next\n"
-                                          " include \"title.asm\"\n org $FFFC\n .word Boot, Boot\n",
-                                          NULL);
+    g_autoptr(GBytes) rom =
+        assemble_game(title->source,
+                      " processor 6502\n include \"vcs.h\"\nTITLE_RAM = $82\n org $F000\n"
+                      "Boot cld\n ldx #$FF\n txs\n"
+                      "Next lda #2\n sta VSYNC\n sta WSYNC\n sta WSYNC\n sta WSYNC\n lsr\n sta VSYNC\n"
+                      " lsr $80\n bcs Decode\n jsr TitleEncode\n jmp Next\n"
+                      "Decode jsr TitleDecode\n rol $81\n jmp Next\n"
+                      " include \"title.asm\"\n org $FFFC\n .word Boot, Boot\n",
+                      NULL);
     return (Game){title, tv_set_new(rom, TV_NTSC, 1)};
 }
 

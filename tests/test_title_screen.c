@@ -178,7 +178,8 @@ static void items_stack_at_the_least_gap(void **state)
         spec.items[spec.item_count++] = title_item("picture.gif", image);
         spec.items[i].align = lefts[i];
         for (unsigned y = 0; y < HEIGHT; y++)
-            memcpy(image_row(whole, 0, i * (HEIGHT + spec.gap) + y) + lefts[i], image_row(image, 0, y), 48 * sizeof(Rgba));
+            memcpy(image_row(whole, 0, i * (HEIGHT + spec.gap) + y) + lefts[i], image_row(image, 0, y),
+                   48 * sizeof(Rgba));
     }
     g_autoptr(TvSet) set = play(&spec);
     assert_shows(set, whole, 0, 0, 0, spec.background);

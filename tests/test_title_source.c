@@ -5,7 +5,8 @@
 
 enum { GAME_RAM = 0x80, TITLE_RAM = 0xA0 };
 
-/* A game that only shows the title, and takes all the time allowed between calls and in the hook. The first two bytes of the ROM are the title's size, padding included. */
+/* A game that only shows the title, and takes all the time allowed between calls and in the hook. The first two bytes
+ * of the ROM are the title's size, padding included. */
 static char *game_at(unsigned address, const char *before)
 {
     return g_strdup_printf(" processor 6502\n include \"vcs.h\"\n include \"macro.h\"\nTITLE_RAM = %d\n%s"

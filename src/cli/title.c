@@ -111,13 +111,13 @@ const Command TITLE_COMMAND = {
     .summary = "make an Atari 2600 title screen from pictures and text",
     .help = "A PICTURE is a PNG or a GIF, which may be animated. One that is no wider than\n"
             "--width is taken pixel for pixel, and a larger one is scaled. Pictures and texts\n"
-            "stack in the order given. The options from --colour to --every apply to them all;\n"
+            "stack in the order given. The options from --colour to --every apply to all;\n"
             "one that is given more than once applies each time to the item before it.\n"
             "A COLOUR is a name, '#RRGGBB' or a register value such as 0x1E.\n"
             "--tv is ntsc unless given; --frames and --input are for the preview.\n\n"
             "  rastertime title logo.png -o title.bin --asm title.asm\n"
             "  rastertime title --text \"MY GAME\" --menu START,PASSWD --preview title.gif\n"
-            "  rastertime title logo.gif --colour lines --text 2027 --colour grey -o title.bin\n",
+            "  rastertime title logo.gif --colour lines --text 2027 --colour grey -o t.bin\n",
     .takes = TAKES_RUN | TAKES_SEQUENCE,
     /* Start-up, and then once through the colours, so that the preview loops without a jump. */
     .default_frames = 1 + 256,

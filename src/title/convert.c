@@ -192,6 +192,18 @@ static void unmix_edges(Conversion *conversion)
     }
 }
 
+/* Dots show few tones, so a dull photograph needs all of them. */
+static void stretch_tones(Conversion *conversion)
+{
+    float least = 1, most = 0;
+    for (size_t i = 0; i < conversion->cell_count; i++) {
+        least = MIN(least, conversion->cells[i].ink);
+        most = MAX(most, conversion->cells[i].ink);
+    }
+    for (size_t i = 0; most > least && i < conversion->cell_count; i++)
+        conversion->cells[i].ink = (conversion->cells[i].ink - least) / (most - least);
+}
+
 /* The dots already make a dark part dark, so their colour need not. */
 static void brighten(Conversion *conversion)
 {
@@ -250,6 +262,8 @@ Art *convert_picture(const Figure *figure, const TitleItem *item, const TitleSpe
         cells[i] =
             sample_cell(&conversion, row / art->height * item->every, (unsigned)(i % art->width), row % art->height);
     }
+    if (figure->rule != LIT_SHAPE && item->dither)
+        stretch_tones(&conversion);
     light_cells(&conversion);
     if (figure->rule == LIT_SHAPE && !figure->exact && !figure->transparent)
         unmix_edges(&conversion);

@@ -26,7 +26,8 @@ static void add_frame(Draft *draft, const TitleSpec *spec)
     draft_variable(draft, "TitleChosen", 1, "what TitleFrame returns");
     draft_constant(draft, "TITLE_FRAME_LINES", NULL, "%d", standard_lines(spec->tv));
     draft_constant(draft, "TITLE_BACKGROUND", NULL, "$%02X", spec->background);
-    draft_constant(draft, "TITLE_BLANK_TICKS", NULL, "%u", timer_ticks(BLANK_TIMER_CYCLE, first_row_line - KERNEL_LEAD_LINES));
+    draft_constant(draft, "TITLE_BLANK_TICKS", NULL, "%u",
+                   timer_ticks(BLANK_TIMER_CYCLE, first_row_line - KERNEL_LEAD_LINES));
     draft_constant(draft, "TITLE_OVERSCAN_TICKS", NULL, "%u",
                    timer_ticks(OVERSCAN_TIMER_CYCLE, last_line - overscan_line));
     draft_constant(draft, "TITLE_FIRE", "bits of what TitleReadControls returns", "$01");
