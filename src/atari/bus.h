@@ -23,16 +23,6 @@ typedef struct {
     Cycle rewind_to; /* BEND_IN_TIME: where the clock goes back to after this instruction, or 0 */
 } Run;
 
-static inline bool selects_tia(uint16_t address)
-{
-    return !(address & 0x1080);
-}
-
-static inline bool selects_ram(uint16_t address)
-{
-    return (address & 0x1280) == RAM_BASE;
-}
-
 /* Brings the TIA up to an access, and returns its clock. */
 ALWAYS_INLINE int bus_advance_tia(Run *run, Cycle now)
 {

@@ -119,7 +119,8 @@ static void write_wsync(Run *run, Cycle now, int clock)
 {
     Console *console = run->console;
     int forgiven_cycles = run->watch->bends[run->site] / BEND_IN_TIME;
-    bool in_time = clock > 0 && clock <= forgiven_cycles * CLOCKS_PER_CYCLE && console->ready_at < console->tia.line_start;
+    bool in_time =
+        clock > 0 && clock <= forgiven_cycles * CLOCKS_PER_CYCLE && console->ready_at < console->tia.line_start;
     bus_write_tia(run, WSYNC, now, 0);
     if (in_time) {
         console->ready_at = run->rewind_to = console->tia.line_start;

@@ -47,6 +47,17 @@ void console_set_controls(Console *console, Controls controls);
 /* Runs to the write that turns VSYNC off, or until that is 50 lines overdue. */
 void console_run_frame(Console *console, const Cartridge *cart, Frame *frame);
 
+/* A12 selects the cartridge; below it, A7 the RIOT, and in that A9 its timer and ports. */
+static inline bool selects_tia(uint16_t address)
+{
+    return !(address & 0x1080);
+}
+
+static inline bool selects_ram(uint16_t address)
+{
+    return (address & 0x1280) == RAM_BASE;
+}
+
 /* How much of a Console a snapshot must copy. */
 static inline size_t console_size(const Cartridge *cart)
 {

@@ -40,7 +40,8 @@ static bool is_mixed(const Tia *tia, const Tear *tear, LineMask before)
 static bool find_graphics_tear(const Tia *tia, int clock, const LineMask *before, Tear *tear)
 {
     for (Layer id = P0; id <= P1; id++)
-        if (mask_any(before[id] ^ tia->layers[id]) && find_copy(tia, id, clock, tear) && is_mixed(tia, tear, before[id]))
+        if (mask_any(before[id] ^ tia->layers[id]) && find_copy(tia, id, clock, tear) &&
+            is_mixed(tia, tear, before[id]))
             return true;
     return false;
 }

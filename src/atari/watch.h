@@ -31,7 +31,8 @@ typedef enum {
     EVENT_TIMER_SET, /* address, value; amount: whether it fell on a wrap */
     EVENT_TIMER_READ,   /* address, value; amount: cycles since the timer wrapped, negative before */
     EVENT_UNSET_READ,   /* of RAM that nothing has written since power-on. address */
-    EVENT_STACK_READ,   /* an ordinary read of a byte that the stack wrote last. address; value: RamUse; amount: the writer */
+    EVENT_STACK_READ,   /* an ordinary read of a byte that the stack wrote last. address; value: RamUse; amount: the
+                           writer */
     EVENT_STACK_DAMAGE, /* a pull of a pushed byte that an ordinary write has replaced. As above */
     EVENT_JAM,
 } EventKind;

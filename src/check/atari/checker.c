@@ -35,7 +35,8 @@ Finding *accuse(Checker *checker, const Rule *rule, Severity severity, const Exa
     va_start(arguments, format);
     const char *message = report_vformat(checker->report, format, arguments);
     va_end(arguments);
-    Finding *finding = report_add(checker->report, rule->name, severity, event_place(checker, &example->event), message);
+    Finding *finding =
+        report_add(checker->report, rule->name, severity, event_place(checker, &example->event), message);
     finding->frame = example->frame;
     finding->scanline = event_line(&example->event);
     finding->cycle = event_cycle(&example->event);
@@ -79,6 +80,8 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
         g_rc_box_release(checker->previous_start);
         checker->previous_start = checker->field_start;
         syncs += player->synced;
+        if (!checker->steady && player->synced)
+            checker->first_steady_frame = player->console.frame + 1;
         if (whole && player->synced && player->lines < LONGEST_FIELD_LINES &&
             ++fields_by_lines[player->lines] >= fields_by_lines[checker->usual_lines])
             checker->usual_lines = player->lines;
@@ -89,6 +92,7 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
     }
     g_rc_box_release(checker->previous_start);
     checker->field_start = checker->previous_start = NULL;
+    checker->first_steady_frame = MAX(checker->first_steady_frame, 2);
 }
 
 void check_atari(const Target *target, const CheckOptions *options, Report *report)
@@ -102,8 +106,16 @@ void check_atari(const Target *target, const CheckOptions *options, Report *repo
     g_autofree Player *actual = player_new(cart, options->input, repairs, stayed_in_page);
     g_autofree Player *bent = player_new(cart, options->input, bends, stayed_when_bent);
     console_power_on(&actual->console, cart, target->tv, cart->type->start_bank);
-    Checker checker = {target, report, options->frames, sites, actual, .power_on = player_save(actual),
-                       .stayed_in_page = stayed_in_page, .bent = bent, .repairs = repairs, .bends = bends,
+    Checker checker = {target,
+                       report,
+                       options->frames,
+                       sites,
+                       actual,
+                       .power_on = player_save(actual),
+                       .stayed_in_page = stayed_in_page,
+                       .bent = bent,
+                       .repairs = repairs,
+                       .bends = bends,
                        .replay_budget = REPLAY_FIELDS};
     void *states[RULE_COUNT];
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {

@@ -20,11 +20,12 @@ typedef struct {
 
     /* After it. */
     Moment *power_on;
+    unsigned first_steady_frame;
     int usual_lines; /* of most steady fields; 0 if there were none */
     uint8_t *stayed_in_page;
     Player *bent;
-    uint16_t *repairs; /* the Bend for each site that undoes the faults found so far; `actual` runs with these */
-    uint16_t *bends;   /* those, and the ones on trial; `bent` runs with these */
+    uint16_t *repairs;      /* the Bend for each site that undoes the faults found so far; `actual` runs with these */
+    uint16_t *bends;        /* those, and the ones on trial; `bent` runs with these */
     unsigned replay_budget; /* fields */
 } Checker;
 

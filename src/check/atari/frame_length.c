@@ -171,7 +171,8 @@ static void judge(Checker *checker, void *data)
     if (usual && lines == checker->usual_lines && (lines < SHORTEST_LINES || lines > LONGEST_LINES)) {
         accuse(checker, &FRAME_LENGTH_RULE, SEVERITY_ERROR, usual->examples, usual->count,
                "frames have %d lines, too %s for a television to lock to; %s has %d", lines,
-               lines < SHORTEST_LINES ? "few" : "many", tv_name(checker->target->tv), standard_lines(checker->target->tv));
+               lines < SHORTEST_LINES ? "few" : "many", tv_name(checker->target->tv),
+               standard_lines(checker->target->tv));
         return;
     }
     g_autoptr(GPtrArray) findings = g_ptr_array_new();

@@ -20,7 +20,8 @@ static void observe(Checker *checker, void *data, const Event *event)
         return;
     Event write = *event;
     write.amount = event->beam - state->hmove.beam;
-    Suspect *suspect = sight(checker, &state->suspects, &write, state->hmove.site, (uint32_t)event->beam + event->value, 1);
+    Suspect *suspect =
+        sight(checker, &state->suspects, &write, state->hmove.site, (uint32_t)event->beam + event->value, 1);
     /* Pulses that never stop are how a missile or the ball becomes a field of stars. */
     if (suspect && event->amount && event->value >= M0 && event->address != HMCLR)
         suspect->marks = MAKES_STARS;

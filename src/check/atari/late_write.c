@@ -30,7 +30,23 @@ static const char *describe(Checker *checker, const Event *write)
                              name, pixels, plural((uint64_t)pixels));
     return report_format(checker->report, "%s is written when the beam is %d pixel%s into %s", name, pixels,
                          plural((uint64_t)pixels),
-                         tear.layer == PF ? "that part of the playfield" : tear.layer == P0 ? "player 0" : "player 1");
+                         tear.layer == PF   ? "that part of the playfield"
+                         : tear.layer == P0 ? "player 0"
+                                            : "player 1");
+}
+
+/* A colour that is written again further along the line is one of several bands. */
+static bool is_colour_band(Checker *checker, const Example *example)
+{
+    const Event *first = &example->event;
+    if (first->value != TEAR_BACKGROUND)
+        return false;
+    const Player *player = replay_field(checker, example, true);
+    FOR_EACH_EVENT(event, player)
+        if (event->kind == EVENT_TIA_WRITE && event->address == first->address && event->beam != first->beam &&
+            event_line(event) == event_line(first))
+            return true;
+    return false;
 }
 
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context)
@@ -39,12 +55,15 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     const Event *write = &example->event;
     if (!damage->pixels)
         return false;
+    if (is_colour_band(checker, example))
+        return true;
     repair(checker, suspect->site, BEND_WRITE_EARLY);
     if (state->last && abs((int)(suspect->site - state->last_site)) <= KERNEL_BYTES) {
         add_note(checker, state->last, event_place(checker, write), "also, %s", describe(checker, write));
         return true;
     }
-    Finding *finding = accuse(checker, &LATE_WRITE_RULE, SEVERITY_ERROR, example, suspect->count, "%s", describe(checker, write));
+    Finding *finding =
+        accuse(checker, &LATE_WRITE_RULE, SEVERITY_ERROR, example, suspect->count, "%s", describe(checker, write));
     add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
     Tear tear = tear_unpack(write->value, write->amount);
     int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;

@@ -32,7 +32,8 @@ static void observe(Checker *checker, void *data, const Event *event)
         state->from_wsync = false;
         return;
     }
-    Suspect *stretch = state->from_wsync && checker->steady ? suspects_get(&state->suspects, event->site, state->start.site) : NULL;
+    Suspect *stretch =
+        state->from_wsync && checker->steady ? suspects_get(&state->suspects, event->site, state->start.site) : NULL;
     int cycles = event->beam - state->start_beam;
     if (stretch)
         suspect_measure(stretch, cycles);
@@ -104,8 +105,9 @@ static void note_path(Checker *checker, Finding *finding, const Suspect *stretch
 static void report_overrun(Checker *checker, const Suspect *stretch, const Example *example, const Damage *damage)
 {
     int cycles = example->event.amount, late = late_by(cycles);
-    Finding *finding = accuse(checker, &LINE_OVERRUN_RULE, SEVERITY_ERROR, example, stretch->count,
-                              "this WSYNC is reached %d cycle%s too late and costs a scanline", late, plural((uint64_t)late));
+    Finding *finding =
+        accuse(checker, &LINE_OVERRUN_RULE, SEVERITY_ERROR, example, stretch->count,
+               "this WSYNC is reached %d cycle%s too late and costs a scanline", late, plural((uint64_t)late));
     add_note(checker, finding, site_place(checker, stretch->key, example->event.address),
              "the path from %s WSYNC takes %d cycles, of %d: %s", stretch->key == stretch->site ? "the same" : "this",
              cycles, cycles - late, damage_text(checker, damage));
@@ -121,7 +123,8 @@ static void judge(Checker *checker, void *data)
             if (checker->repairs[stretch->site] >= BEND_IN_TIME || (!varies && late > MAX_ALWAYS_LATE_CYCLES))
                 continue;
             bool longest_counts = lines_for(stretch->most) == lines_for(example->event.amount);
-            unsigned how = BEND_IN_TIME * (unsigned)(longest_counts ? MIN(late_by(stretch->most), MAX_LATE_CYCLES) : late);
+            unsigned how =
+                BEND_IN_TIME * (unsigned)(longest_counts ? MIN(late_by(stretch->most), MAX_LATE_CYCLES) : late);
             Damage damage = replay_bent(checker, example, stretch->site, how, TIMING_FIELDS);
             if (damage.frame && is_fault(checker, stretch, example, &damage)) {
                 report_overrun(checker, stretch, example, &damage);
@@ -131,4 +134,5 @@ static void judge(Checker *checker, void *data)
     }
 }
 
-const Rule LINE_OVERRUN_RULE = {"line-overrun", sizeof(State), KIND(WSYNC) | KIND(TIMER_READ), observe, end_field, judge};
+const Rule LINE_OVERRUN_RULE = {"line-overrun", sizeof(State), KIND(WSYNC) | KIND(TIMER_READ),
+                                observe,        end_field,     judge};

@@ -71,8 +71,9 @@ static void try_candidate(Checker *checker, Site site)
         return;
     example.frame = damage.frame;
     uint16_t address = site_instruction(checker, site, 0).operand;
-    Finding *finding = accuse(checker, &MISSING_HASH_RULE, SEVERITY_ERROR, &example, 1,
-                              "this reads RAM at %s, but the operand looks like a constant", variable_name(checker, address));
+    Finding *finding =
+        accuse(checker, &MISSING_HASH_RULE, SEVERITY_ERROR, &example, 1,
+               "this reads RAM at %s, but the operand looks like a constant", variable_name(checker, address));
     finding->scanline = finding->cycle = NO_BEAM;
     add_note(checker, finding, finding->place, "so %s", damage_text(checker, &damage));
     add_note(checker, finding, finding->place, "fix: put # before it or, if RAM is meant, use the variable's name");

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_PENDING = 16, SHORT_LOOP_BYTES = 8, FAR_FROM_TABLE_BYTES = 64 };
+enum { MAX_PENDING = 16, SLIGHT_PIXELS = 6, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES, FAR_FROM_TABLE_BYTES = 64 };
 /* What follows a crossing before the next WSYNC decides which frames are worth a replay. */
 enum { WEIGHT_WRITE = 1, WEIGHT_STROBE = 2, WEIGHT_TEAR = 4, WEIGHT_LATE_WSYNC = 8 };
 /* Suspect.marks */
@@ -24,12 +24,7 @@ typedef struct {
     unsigned pending_count;
     int crossings, weight;
     uint32_t kind;
-    /* Faults that cross one boundary have one cause. */
-    struct {
-        Site boundary;
-        Finding *finding;
-    } causes[MAX_SUSPECTS];
-    unsigned cause_count;
+    int start_beam;
 } State;
 
 static void note_crossing(State *state, const Event *event)
@@ -86,11 +81,16 @@ static int weight_of(const Event *event, int crossings)
 static void observe(Checker *checker, void *data, const Event *event)
 {
     State *state = data;
-    if (event->kind == EVENT_CROSSING && checker->steady)
+    int stretch_cycles = event->beam - state->start_beam;
+    if (event->kind == EVENT_WSYNC)
+        state->start_beam = event->beam + event->amount;
+    else if (event->kind == EVENT_CROSSING && checker->steady)
         note_crossing(state, event);
     if (!state->pending_count)
         return;
-    int weight = weight_of(event, state->crossings);
+    /* Code that runs for many lines without a WSYNC does not count on where it ends. */
+    bool uncounted = event->kind == EVENT_WSYNC && stretch_cycles > KERNEL_STRETCH_CYCLES;
+    int weight = uncounted ? 0 : weight_of(event, state->crossings);
     state->weight |= weight;
     if (weight)
         state->kind = state->kind * 31 + event->site * LINE_CYCLES + (uint32_t)event_cycle(event) + event->value;
@@ -108,9 +108,9 @@ static unsigned cycles_without_crossing(Mode mode)
 static bool comment_counts_crossing(const SourceLine *line, Mode mode)
 {
     unsigned cycles = cycles_without_crossing(mode);
-    g_autofree char *pattern = g_strdup_printf(
-        "^\\s*[(\\[+]?(%s%u\\b(?![:/])|[2-%u][^\\s+]?\\s*\\+\\s*1\\b)|(?<!not |n't |no |never )\\b(page[ -]?)?cross(es|ing|ed)\\b",
-        mode == MODE_REL ? "(2\\s*[/(]\\s*)?" : "", cycles + 1, cycles);
+    g_autofree char *pattern = g_strdup_printf("^\\s*[(\\[+]?(%s%u\\b(?![:/])|[2-%u][^\\s+]?\\s*\\+\\s*1\\b)|(?<!not "
+                                               "|n't |no |never )\\b(page[ -]?)?cross(es|ing|ed)\\b",
+                                               mode == MODE_REL ? "(2\\s*[/(]\\s*)?" : "", cycles + 1, cycles);
     return line && g_regex_match_simple(pattern, line_comment(line), G_REGEX_CASELESS, 0);
 }
 
@@ -135,8 +135,6 @@ static bool always_crosses_from_afar(const Checker *checker, const Suspect *susp
 static bool is_deliberate(const Checker *checker, const Suspect *suspect, const Event *crossing, const Damage *damage)
 {
     Mode mode = event_instruction(checker, crossing).mode;
-    if (comment_counts_crossing(site_line(checker, crossing->site), mode) || suspect->marks == KEEPS_STEP)
-        return true;
     /* No way of placing an object has a loop of six cycles, whatever else the shorter one would disturb. */
     if (mode == MODE_REL && crossing->amount < 0 && crossing->amount >= -4 && lines_gained(checker, damage) >= 0)
         return false;
@@ -194,10 +192,11 @@ static void note_table(Checker *checker, Finding *finding, const Event *crossing
     unsigned last = table->address + table->size - 1;
     if ((table->address ^ last) & 0xFF00 && table->size <= 256) {
         add_note(checker, finding, place, "%s spans $%04X-$%04X", table->name, table->address, last);
-        add_note(checker, finding, place, "fix: put `align 256` before %s (%d bytes)", table->name, -table->address & 0xFF);
+        add_note(checker, finding, place, "fix: put `align 256` before %s (%d bytes)", table->name,
+                 -table->address & 0xFF);
     } else {
-        add_note(checker, finding, place, "%s is at $%04X, and is read as $%04X + %d", table->name, table->address, base,
-                 crossing->amount);
+        add_note(checker, finding, place, "%s is at $%04X, and is read as $%04X + %d", table->name, table->address,
+                 base, crossing->amount);
         add_note(checker, finding, place, "fix: move %s so that the base address is in the same page as the data",
                  table->name);
     }
@@ -216,40 +215,66 @@ static void note_branch(Checker *checker, Finding *finding, const Event *crossin
              -first & 0xFF, (last & 0xFF) + 1);
 }
 
-static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context)
+static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
+                    G_GNUC_UNUSED void *context)
 {
-    State *state = context;
     const Event *crossing = &example->event;
-    if (damage->sound && !damage->pixels)
+    bool lines_differ = damage->actual.lines != damage->bent.lines;
+    /* As where a colour is set at no particular time. */
+    bool slight = damage->first_line == damage->last_line && damage->bent.tears >= damage->actual.tears &&
+                  damage->pixels <= SLIGHT_PIXELS;
+    if (slight && !lines_differ)
         return false;
     if (is_deliberate(checker, suspect, crossing, damage))
         return true;
     Mode mode = event_instruction(checker, crossing).mode;
-    Site boundary = MAX(target_site(checker, crossing), mode == MODE_REL ? crossing->site + 2 : 0) >> 8;
-    Finding *finding = NULL;
-    for (unsigned i = 0; i < state->cause_count; i++)
-        finding = state->causes[i].boundary == boundary ? state->causes[i].finding : finding;
-    if (finding) {
-        add_note(checker, finding, event_place(checker, crossing), "this crosses the same boundary");
-        finding->count += suspect->count;
-    } else {
-        unsigned cycles = cycles_without_crossing(mode);
-        finding = accuse(checker, &PAGE_CROSS_RULE, SEVERITY_ERROR, example, suspect->count,
-                         "this %s crosses a page and takes %u cycles, not %u", mode == MODE_REL ? "branch" : "read",
-                         cycles + 1, cycles);
-        note_effect(checker, finding, example, damage);
-        (mode == MODE_REL ? note_branch : note_table)(checker, finding, crossing);
-        state->causes[state->cause_count].boundary = boundary;
-        state->causes[state->cause_count++].finding = finding;
+    unsigned cycles = cycles_without_crossing(mode);
+    Finding *finding = accuse(checker, &PAGE_CROSS_RULE, SEVERITY_ERROR, example, 0,
+                              "this %s crosses a page and takes %u cycles, not %u",
+                              mode == MODE_REL ? "branch" : "read", cycles + 1, cycles);
+    note_effect(checker, finding, example, damage);
+    (mode == MODE_REL ? note_branch : note_table)(checker, finding, crossing);
+    FOR_EACH_KIN(kin, suspect) {
+        finding->count += kin->count;
+        repair(checker, kin->site, BEND_NO_CROSSING);
+        if (kin != suspect)
+            add_note(checker, finding, event_place(checker, &kin->examples->event), "this crosses the same boundary");
     }
-    repair(checker, suspect->site, BEND_NO_CROSSING);
     return true;
+}
+
+/* Reads that cross one boundary have one cause and one cure, and so do branches. */
+static uint32_t cause_of(const Checker *checker, const Event *crossing)
+{
+    Site target = target_site(checker, crossing);
+    return event_instruction(checker, crossing).mode == MODE_REL ? ~(MAX(target, crossing->site + 2) >> 8) : target >> 8;
 }
 
 static void judge(Checker *checker, void *data)
 {
-    State *state = data;
-    try_suspects(checker, &state->suspects, &(Trial){BEND_NO_CROSSING, NULL, convict, state});
+    Suspects *suspects = &((State *)data)->suspects;
+    g_autoptr(GHashTable) by_cause = g_hash_table_new(NULL, NULL);
+    FOR_EACH_SUSPECT(suspect, suspects) {
+        const Event *crossing = &suspect->examples->event;
+        if (!suspect->example_count)
+            continue;
+        Mode mode = event_instruction(checker, crossing).mode;
+        /* An index that runs off the end of the ROM is another rule's to report. */
+        if (comment_counts_crossing(site_line(checker, suspect->site), mode) || suspect->marks == KEEPS_STEP ||
+            selects_tia(crossing->address)) {
+            suspect_acquit(suspect);
+            continue;
+        }
+        void *cause = GUINT_TO_POINTER(cause_of(checker, crossing));
+        Suspect *first = g_hash_table_lookup(by_cause, cause);
+        if (first) {
+            suspect->kin = first->kin;
+            first->kin = suspect;
+        } else {
+            g_hash_table_insert(by_cause, cause, suspect);
+        }
+    }
+    try_suspects(checker, suspects, &(Trial){.how = BEND_NO_CROSSING, .convict = convict});
 }
 
 const Rule PAGE_CROSS_RULE = {

@@ -41,5 +41,6 @@ Damage replay_power_on(Checker *checker, const Console *other, unsigned fields)
 
 Example first_instruction(const Checker *checker, const Console *console)
 {
-    return (Example){checker->power_on, {.site = site_of(&checker->target->cart, console), .pc = console->cpu.pc}, 1, 1};
+    return (Example){
+        checker->power_on, {.site = site_of(&checker->target->cart, console), .pc = console->cpu.pc}, 1, 1};
 }

@@ -89,15 +89,16 @@ static bool same_state(const Player *one, const Player *other)
 Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
 {
     Player *actual = checker->actual, *bent = checker->bent;
-    for (; fields > 0 && checker->replay_budget > 0; fields--, checker->replay_budget--) {
+    for (; fields > 0 && checker->replay_budget > 0; checker->replay_budget--) {
+        fields -= actual->console.frame + 1 >= checker->first_steady_frame;
         player_run_field(actual, true, UINT_MAX);
         player_run_field(bent, true, UINT_MAX);
         Damage damage = {actual->frame, .actual = health_of(actual), .bent = health_of(bent)};
         compare_pictures(checker, &damage);
         damage.sound = sounds_differ(actual->console.tia.registers, bent->console.tia.registers);
-        /* The field that begins at power-on has neither a length nor a picture to speak of. */
-        if (actual->frame > 1 && (damage.pixels || damage.sound || damage.actual.lost != damage.bent.lost ||
-                                  (!damage.actual.lost && actual->lines != bent->lines)))
+        bool differs = damage.pixels || damage.sound || (!damage.actual.lost && actual->lines != bent->lines);
+        if (actual->frame >= checker->first_steady_frame ? differs || damage.actual.lost != damage.bent.lost
+                                                         : actual->console.jammed != bent->console.jammed)
             return damage;
         if (actual->console.frame >= through_frame && same_state(actual, bent))
             break;
@@ -159,7 +160,8 @@ static void try_group(Checker *checker, const Case *cases, unsigned count, const
     for (const Case *each = cases; each < cases + count; each++) {
         if (g_hash_table_contains(decided, each->suspect))
             continue;
-        bend(checker, each->suspect->site, trial->how);
+        FOR_EACH_KIN(kin, each->suspect)
+            bend(checker, kin->site, trial->how);
         fields = MAX(fields, trial->fields ? trial->fields(each->suspect, each->example) : TIMING_FIELDS);
         open++;
         last = each;
@@ -168,12 +170,14 @@ static void try_group(Checker *checker, const Case *cases, unsigned count, const
         return;
     Damage damage = replay(checker, last->example, fields);
     for (unsigned i = 0; i < count; i++)
-        unbend(checker, cases[i].suspect->site);
+        FOR_EACH_KIN(kin, cases[i].suspect)
+            unbend(checker, kin->site);
     if (damage.frame && open > 1) {
         try_group(checker, cases, count / 2, trial, decided);
         try_group(checker, cases + count / 2, count - count / 2, trial, decided);
     } else if (damage.frame && trial->convict(checker, last->suspect, last->example, &damage, trial->context)) {
-        g_hash_table_add(decided, last->suspect);
+        FOR_EACH_KIN(kin, last->suspect)
+            g_hash_table_add(decided, (void *)kin);
     }
 }
 
@@ -215,7 +219,9 @@ bool bending_breaks(const Checker *checker, const Damage *damage)
     int gained = lines_gained(checker, damage);
     if (gained)
         return gained < 0;
-    return damage->bent.tears + damage->bent.disturbed_motions > damage->actual.tears + damage->actual.disturbed_motions;
+    /* Where other faults remain, the count can go either way. */
+    return damage->bent.tears + damage->bent.disturbed_motions >
+           2 * (damage->actual.tears + damage->actual.disturbed_motions);
 }
 
 const char *damage_text(const Checker *checker, const Damage *damage)

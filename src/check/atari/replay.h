@@ -29,7 +29,7 @@ void repair(Checker *checker, Site site, unsigned how);
 
 /* Puts both players at the moment. The caller may then change the bent one's console. */
 void replay_begin(Checker *checker, const Moment *moment);
-/* Runs both for up to this many fields. Stops at the first damage, and once both are in the same state after
+/* Runs both for up to this many fields after start-up. Stops at the first damage, and once both are in the same state after
  * `through_frame`. The players keep the events of their last field. */
 Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame);
 /* The two above, with the bends that are on trial. */

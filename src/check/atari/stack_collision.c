@@ -42,7 +42,8 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
         return true;
     state->named[read->address - RAM_BASE] = true;
     const char *name = variable_name(checker, read->address);
-    Place variable = symbol_place(program_variable_at(checker->target->program, read->address), event_place(checker, read));
+    Place variable =
+        symbol_place(program_variable_at(checker->target->program, read->address), event_place(checker, read));
     if (state->finding) {
         add_note(checker, state->finding, variable, "%s is in the stack's way too", name);
         return true;
@@ -50,9 +51,9 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Example write = *example;
     write.event.site = (Site)read->amount;
     write.event.pc = site_address(write.event.site, read);
-    Finding *finding = state->finding =
-        accuse(checker, &STACK_COLLISION_RULE, SEVERITY_ERROR, &write, suspect->count,
-               returns ? "this write to %s overwrites a return address" : "this pushes onto %s, which is still in use", name);
+    Finding *finding = state->finding = accuse(
+        checker, &STACK_COLLISION_RULE, SEVERITY_ERROR, &write, suspect->count,
+        returns ? "this write to %s overwrites a return address" : "this pushes onto %s, which is still in use", name);
     add_note(checker, finding, event_place(checker, read), "it is %s here, and so %s", returns ? "pulled" : "read",
              damage_text(checker, damage));
     add_note(checker, finding, variable, "fix: move %s down, or nest calls less deeply", name);
@@ -64,4 +65,5 @@ static void judge(Checker *checker, void *state)
     try_suspects(checker, state, &(Trial){BEND_SPARE_STACK, fields, convict, state});
 }
 
-const Rule STACK_COLLISION_RULE = {"stack-collision", sizeof(State), KIND(STACK_READ) | KIND(STACK_DAMAGE), observe, NULL, judge};
+const Rule STACK_COLLISION_RULE = {"stack-collision", sizeof(State), KIND(STACK_READ) | KIND(STACK_DAMAGE),
+                                   observe,           NULL,          judge};

@@ -1,10 +1,15 @@
 #include "check/atari/suspects.h"
 
-static void suspect_free(void *data)
+void suspect_acquit(Suspect *suspect)
 {
-    Suspect *suspect = data;
     FOR_EACH_EXAMPLE(example, suspect)
         g_rc_box_release(example->moment);
+    suspect->example_count = 0;
+}
+
+static void suspect_free(void *suspect)
+{
+    suspect_acquit(suspect);
     g_free(suspect);
 }
 
@@ -28,6 +33,7 @@ Suspect *suspects_get(Suspects *suspects, Site site, uint32_t key)
         return NULL;
     Suspect *suspect = g_new(Suspect, 1);
     *suspect = (Suspect){site, key, .least = G_MAXINT, .most = G_MININT, .next = suspects->by_site[site]};
+    suspect->kin = suspect;
     g_ptr_array_add(suspects->all, suspect);
     return suspects->by_site[site] = suspect;
 }

@@ -19,6 +19,7 @@ struct Suspect {
     uint64_t count;
     int least, most; /* of whatever the rule measures, with suspect_measure */
     unsigned marks;  /* the rule's own */
+    Suspect *kin;    /* a ring of suspects that are bent together */
     unsigned example_count;
     Example examples[MAX_EXAMPLES];
 
@@ -41,6 +42,9 @@ Suspect *suspects_get(Suspects *suspects, Site site, uint32_t key);
  * not recent. A weight of 0 is never kept. */
 void suspect_sighted(Suspect *suspect, const Example *example, uint32_t kind);
 
+/* Drops its examples. */
+void suspect_acquit(Suspect *suspect);
+
 static inline void suspect_measure(Suspect *suspect, int value)
 {
     suspect->least = MIN(suspect->least, value);
@@ -52,6 +56,10 @@ static inline void suspect_measure(Suspect *suspect, int value)
          at_##suspect && at_##suspect < (Suspect **)(suspects)->all->pdata + (suspects)->all->len &&                   \
          ((suspect) = *at_##suspect);                                                                                  \
          at_##suspect++) // NOLINT(bugprone-macro-parentheses): it declares the name
+
+/* The suspect itself comes first. */
+#define FOR_EACH_KIN(each, suspect)                                                                                    \
+    for (const Suspect *each = (suspect); each; (each) = (each)->kin == (suspect) ? NULL : (each)->kin) // NOLINT
 
 #define FOR_EACH_EXAMPLE(example, suspect)                                                                             \
     for (const Example *example = (suspect)->examples; example < (suspect)->examples + (suspect)->example_count;       \

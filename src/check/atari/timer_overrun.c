@@ -101,7 +101,8 @@ static void note_time(Checker *checker, Finding *finding, const Suspect *wait, c
             continue;
         void *label = step ? (void *)site_label(checker, step->site) : NULL;
         if (label) {
-            unsigned cycles = GPOINTER_TO_UINT(g_hash_table_lookup(spent, label)) + (unsigned)(event->beam - step->beam);
+            unsigned cycles =
+                GPOINTER_TO_UINT(g_hash_table_lookup(spent, label)) + (unsigned)(event->beam - step->beam);
             g_hash_table_insert(spent, label, GUINT_TO_POINTER(cycles));
             hottest = cycles > most ? step : hottest;
             most = MAX(most, cycles);
@@ -119,11 +120,11 @@ static void report_overrun(Checker *checker, const Suspect *wait, const Example 
                            Severity severity)
 {
     Failing failing = example->event.value;
-    const char *message =
-        failing == SET_ON_WRAP    ? "the timer is set on the cycle that it wraps, so it runs out at once"
-        : failing == STEPPED_OVER ? "this wait steps over zero, and the timer starts again from 255"
-                                  : report_format(checker->report, "the timer ran out %d cycles before this wait began",
-                                                  example->event.amount);
+    const char *message = failing == SET_ON_WRAP ? "the timer is set on the cycle that it wraps, so it runs out at once"
+                          : failing == STEPPED_OVER
+                              ? "this wait steps over zero, and the timer starts again from 255"
+                              : report_format(checker->report, "the timer ran out %d cycles before this wait began",
+                                              example->event.amount);
     Finding *finding = accuse(checker, &TIMER_OVERRUN_RULE, severity, example, wait->count, "%s", message);
     if (severity == SEVERITY_ERROR)
         add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
@@ -162,4 +163,5 @@ static void judge(Checker *checker, void *data)
         judge_wait(checker, wait);
 }
 
-const Rule TIMER_OVERRUN_RULE = {"timer-overrun", sizeof(State), KIND(TIMER_SET) | KIND(TIMER_READ), observe, NULL, judge};
+const Rule TIMER_OVERRUN_RULE = {"timer-overrun", sizeof(State), KIND(TIMER_SET) | KIND(TIMER_READ),
+                                 observe,         NULL,          judge};

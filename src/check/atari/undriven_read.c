@@ -1,5 +1,6 @@
 /* undriven-read: a result depends on the six bits that the TIA does not drive. On most consoles they keep the last
- * value on the bus, which is the operand, so `lda 14` works like `lda #14` until it meets a console where it does not. */
+ * value on the bus, which is the operand, so `lda 14` works like `lda #14` until it meets a console where it does not.
+ */
 #include "check/atari/code.h"
 #include "check/atari/replay.h"
 
@@ -56,7 +57,8 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Finding *finding = accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
                               "this reads $%02X in the TIA%s%s%s, and uses bits that nothing drives", read->address,
                               name ? " (" : "", name ? name : "", name ? ")" : "");
-    add_note(checker, finding, finding->place, "on a console where they read otherwise, %s", bent_damage_text(checker, damage));
+    add_note(checker, finding, finding->place, "on a console where they read otherwise, %s",
+             bent_damage_text(checker, damage));
     if (suspect->marks) {
         add_note(checker, finding, finding->place, "fix: if the number itself is meant, put # before it");
         repair(checker, suspect->site, BEND_IMMEDIATE);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { RAM_FIELDS = 60, REGISTER_FIELDS = 30, MAX_ERRORS = 3 };
+enum { RAM_FIELDS = 60, REGISTER_FIELDS = 30, MAX_NAMED = 3 };
 
 /* Between them these set and clear every bit, and give small and large values. */
 static const uint8_t PATTERNS[] = {0xFF, 0x2A};
@@ -17,15 +17,18 @@ enum { PART_COUNT = PART_TIA + TIA_WRITE_COUNT };
 typedef struct {
     Suspects suspects;
     bool read[RAM_SIZE];
-    Finding *ram_finding;
+    Finding *ram_finding, *part_finding;
 } State;
 
 static void observe(Checker *checker, void *data, const Event *read)
 {
     State *state = data;
-    if (!state->read[read->address - RAM_BASE])
+    /* A loop that mixes all of RAM into one byte is making a seed. */
+    Instruction reader = event_instruction(checker, read);
+    bool mixes = (reader.operation == OP_EOR || reader.operation == OP_ADC) && reader.mode != MODE_ZP && checker->actual->frame == 1;
+    if (!state->read[read->address - RAM_BASE] && !mixes)
         sight(checker, &state->suspects, read, read->address, 0, 1);
-    state->read[read->address - RAM_BASE] = true;
+    state->read[read->address - RAM_BASE] |= !mixes;
 }
 
 /* Replays with other values in the bytes that these suspects read. */
@@ -56,8 +59,8 @@ static void report_ram(Checker *checker, State *state, const Suspect *suspect, c
         state->ram_finding->count++;
         return;
     }
-    Finding *finding = accuse(checker, &UNINITIALISED_RULE, seed ? SEVERITY_WARNING : SEVERITY_ERROR, suspect->examples, 1,
-                              "%s is read before anything has written it", name);
+    Finding *finding = accuse(checker, &UNINITIALISED_RULE, seed ? SEVERITY_WARNING : SEVERITY_ERROR, suspect->examples,
+                              1, "%s is read before anything has written it", name);
     add_note(checker, finding, symbol_place(variable, finding->place), "with another value there at power-on, %s",
              bent_damage_text(checker, damage));
     state->ram_finding = seed ? state->ram_finding : finding;
@@ -66,7 +69,7 @@ static void report_ram(Checker *checker, State *state, const Suspect *suspect, c
 /* Halves the suspects, which share a frame, until those that matter stand alone. */
 static void judge_ram(Checker *checker, State *state, Suspect *const *suspects, unsigned count)
 {
-    if (state->ram_finding && state->ram_finding->count > MAX_ERRORS)
+    if (state->ram_finding && state->ram_finding->count >= MAX_NAMED)
         return;
     Damage damage = try_ram(checker, suspects, count);
     if (damage.frame && count == 1) {
@@ -128,7 +131,7 @@ static Example first_use(Checker *checker, unsigned part)
     return start;
 }
 
-static Finding *report_part(Checker *checker, unsigned part, const Damage *damage, Finding *tia_finding)
+static void report_part(Checker *checker, State *state, unsigned part, const Damage *damage)
 {
     static const struct {
         const char *name, *fix;
@@ -143,29 +146,31 @@ static Finding *report_part(Checker *checker, unsigned part, const Damage *damag
         [PART_TIA] = {NULL, "clear the TIA at the start, as CLEAN_START does"},
     };
     const char *name = part < PART_TIA ? PARTS[part].name : tia_write_name(part - PART_TIA);
-    if (part >= PART_TIA && tia_finding) {
-        add_note(checker, tia_finding, tia_finding->place, "%s is not set either", name);
-        tia_finding->count++;
-        return tia_finding;
-    }
+    const char *fix = PARTS[MIN(part, PART_TIA)].fix;
     Example use = first_use(checker, part);
-    Finding *finding = accuse(checker, &UNINITIALISED_RULE, SEVERITY_ERROR, &use, 1, "the program depends on %s at power-on", name);
+    Finding *finding = state->part_finding;
+    if (finding) {
+        add_note(checker, finding, event_place(checker, &use.event), "and on %s; fix: %s", name, fix);
+        finding->count++;
+        return;
+    }
+    finding = state->part_finding = accuse(checker, &UNINITIALISED_RULE, SEVERITY_ERROR, &use, 1,
+                                           "the program depends on %s at power-on", name);
     add_note(checker, finding, finding->place, "with another value there, %s",
              damage->bent.lost ? "it makes no frames" : bent_damage_text(checker, damage));
-    add_note(checker, finding, finding->place, "fix: %s", PARTS[MIN(part, PART_TIA)].fix);
-    return part >= PART_TIA ? finding : tia_finding;
+    add_note(checker, finding, finding->place, "fix: %s", fix);
 }
 
-static void judge_parts(Checker *checker, unsigned first, unsigned count, Finding **tia_finding)
+static void judge_parts(Checker *checker, State *state, unsigned first, unsigned count)
 {
-    if (first >= PART_TIA && *tia_finding && (*tia_finding)->count > MAX_ERRORS)
+    if (state->part_finding && state->part_finding->count >= MAX_NAMED)
         return;
     Damage damage = try_parts(checker, first, count);
     if (damage.frame && count == 1) {
-        *tia_finding = report_part(checker, first, &damage, *tia_finding);
+        report_part(checker, state, first, &damage);
     } else if (damage.frame) {
-        judge_parts(checker, first, count / 2, tia_finding);
-        judge_parts(checker, first + count / 2, count - count / 2, tia_finding);
+        judge_parts(checker, state, first, count / 2);
+        judge_parts(checker, state, first + count / 2, count - count / 2);
     }
 }
 
@@ -178,8 +183,7 @@ static void judge(Checker *checker, void *data)
             end++;
         judge_ram(checker, state, suspects + first, end - first);
     }
-    Finding *tia_finding = NULL;
-    judge_parts(checker, 0, PART_COUNT, &tia_finding);
+    judge_parts(checker, state, 0, PART_COUNT);
 }
 
 const Rule UNINITIALISED_RULE = {"uninitialised", sizeof(State), KIND(UNSET_READ), observe, NULL, judge};
