@@ -134,9 +134,10 @@ static void write_in_view(Run *run, unsigned address, Cycle now, int clock, uint
 {
     Tia *tia = &run->console->tia;
     LineMask before[LAYER_COUNT];
-    before[P0] = tia->layers[P0];
-    before[P1] = tia->layers[P1];
-    before[PF] = tia->layers[PF];
+    objects_catch_up(tia, tia->restless & (1 << P0 | 1 << P1), clock);
+    before[P0] = object_forecast(&tia->objects[P0]);
+    before[P1] = object_forecast(&tia->objects[P1]);
+    before[PF] = tia->playfield;
     tia_write(tia, run->frame->rows, clock, address, value);
     Tear tear;
     if (!tia_find_tear(tia, address, clock, before, &tear))

@@ -42,7 +42,8 @@ ALWAYS_INLINE bool is_plain_ram(const Bus *bus, uint16_t address, Access access)
     if (!WATCHED || access == ACCESS_DUMMY)
         return access == ACCESS_STACK ? address & RAM_BASE : (address & 0x1380) == RAM_BASE;
     return access == ACCESS_DATA && (address & 0x1380) == RAM_BASE &&
-           bus->run->watch->ram.use[address % RAM_SIZE] == RAM_STORED;
+           bus->run->watch->ram.use[address % RAM_SIZE] == RAM_STORED &&
+           !(bus->run->watch->bends[bus->code - bus->rom] & BEND_IMMEDIATE);
 }
 
 ALWAYS_INLINE uint8_t read_cycle(Bus *bus, uint16_t address, Access access)

@@ -134,6 +134,11 @@ static inline bool operation_uses_stack(Operation operation)
     return operation >= OP_BRK && operation <= OP_RTS;
 }
 
+static inline bool has_immediate_form(Operation operation)
+{
+    return operation_reads(operation) && operation != OP_BIT && operation != OP_NOP && operation != OP_LAX;
+}
+
 /* An instruction's size in bytes. */
 static inline unsigned mode_length(Mode mode)
 {

@@ -28,19 +28,19 @@ static LineMask as_now(const Tia *tia, unsigned layer)
     return layer == PF ? tia->playfield : object_forecast(&tia->objects[layer]);
 }
 
-/* Whether it now shows neither the old value nor the new. A write that changes one side alone loses nothing: kernels
- * often overlap a register's unused pixels. */
+/* Whether it shows some of the old value, and was not to show all of it. A write in the second half that changes
+ * nothing more there is for the next copy or line: kernels often overlap a register's unused pixels. */
 static bool is_mixed(const Tia *tia, const Tear *tear, LineMask before)
 {
-    LineMask now = as_now(tia, tear->layer);
-    return mask_any((before ^ now) & mask_between(tear->first, tear->clock)) &&
-           mask_any((before ^ now) & mask_between(tear->clock, tear->end));
+    LineMask changed = before ^ as_now(tia, tear->layer);
+    return mask_any(changed & mask_between(tear->first, tear->clock)) &&
+           (2 * tear->clock < tear->first + tear->end || mask_any(changed & mask_between(tear->clock, tear->end)));
 }
 
 static bool find_graphics_tear(const Tia *tia, int clock, const LineMask *before, Tear *tear)
 {
     for (Layer id = P0; id <= P1; id++)
-        if (mask_any(before[id] ^ tia->layers[id]) && find_copy(tia, id, clock, tear) &&
+        if (mask_any(before[id] ^ as_now(tia, id)) && find_copy(tia, id, clock, tear) &&
             is_mixed(tia, tear, before[id]))
             return true;
     return false;

@@ -30,7 +30,7 @@ static inline bool tia_can_tear(unsigned address)
     return set >> address & 1;
 }
 
-/* Call straight after the write, with the layers as they were before it. */
+/* Call straight after the write, with what the registers made of a whole line of each layer before it. */
 bool tia_find_tear(const Tia *tia, unsigned address, int clock, const LineMask *before, Tear *tear);
 /* Redraws as if the write had come before the beam. */
 void tia_mend_tear(Tia *tia, unsigned address, Tear tear);

@@ -125,7 +125,7 @@ static void judge(Checker *checker, void *data)
             bool longest_counts = lines_for(stretch->most) == lines_for(example->event.amount);
             unsigned how =
                 BEND_IN_TIME * (unsigned)(longest_counts ? MIN(late_by(stretch->most), MAX_LATE_CYCLES) : late);
-            Damage damage = replay_bent(checker, example, stretch->site, how, TIMING_FIELDS);
+            Damage damage = replay_bent(checker, example, stretch->site, how);
             if (damage.frame && is_fault(checker, stretch, example, &damage)) {
                 report_overrun(checker, stretch, example, &damage);
                 repair(checker, stretch->site, how);

@@ -7,15 +7,10 @@
 #include <string.h>
 
 /* A program with more such reads than this spells addresses that way on purpose. */
-enum { MAX_CANDIDATES = 4, MAX_FIELDS = 600 };
+enum { MAX_CANDIDATES = 8, MAX_FIELDS = 300 };
 
 /* The ways in which the source uses one name or number. */
 enum { AS_CONSTANT = 1, AS_WRITTEN = 2 };
-
-static bool has_immediate_form(Operation operation)
-{
-    return operation_reads(operation) && operation != OP_BIT && operation != OP_NOP && operation != OP_LAX;
-}
 
 /* The first name or number in the operand. */
 static char *first_word(const SourceLine *line)
@@ -30,7 +25,12 @@ static bool reads_ram_plainly(Instruction instruction)
     return instruction.mode == MODE_ZP && instruction.operand >= RAM_BASE && has_immediate_form(instruction.operation);
 }
 
-static GHashTable *survey_uses(const Checker *checker)
+static bool is_upper_case(const char *name)
+{
+    return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
+}
+
+static GHashTable *survey_uses(const Checker *checker, bool *upper_case_variables)
 {
     GHashTable *uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (Site site = 0; site < checker->target->cart.size; site++) {
@@ -40,56 +40,75 @@ static GHashTable *survey_uses(const Checker *checker)
             continue;
         char *word = first_word(site_line(checker, site));
         unsigned use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, word)) | (writes ? AS_WRITTEN : AS_CONSTANT);
+        *upper_case_variables |= writes && selects_ram(instruction.operand) && g_ascii_isalpha(*word) && is_upper_case(word);
         g_hash_table_insert(uses, word, GUINT_TO_POINTER(use));
     }
     return uses;
 }
 
-/* A number, or a name that the program has nowhere given to that address as a variable. */
-static bool is_candidate(const Checker *checker, GHashTable *uses, Site site)
+/* A number, a byte of an address, or the name of a constant. */
+static bool is_candidate(const Checker *checker, GHashTable *uses, bool upper_case_variables, Site site)
 {
     const SourceLine *line = site_line(checker, site);
+    g_autofree char *operand = line_operand(line);
     g_autofree char *word = first_word(line);
     unsigned use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, word));
-    if (use & AS_WRITTEN || strchr(line->text, '{'))
+    if (*operand == '>')
+        return true;
+    if (use & AS_WRITTEN || strchr(operand, '{'))
         return false;
     if (*word == '$' || *word == '%' || g_ascii_isdigit(*word))
         return true;
-    const Symbol *variable = program_variable_at(checker->target->program, site_instruction(checker, site, 0).operand);
-    return use & AS_CONSTANT && (!variable || strcmp(variable->name, word) != 0);
+    /* Constants are upper case by custom, which means something if variables are not. */
+    return is_upper_case(word) && (use & AS_CONSTANT || !upper_case_variables);
 }
 
-static void try_candidate(Checker *checker, Site site)
+static void report_candidate(Checker *checker, Site site, const Damage *damage)
 {
-    const SourceLine *line = site_line(checker, site);
-    Example example = {checker->power_on, {.site = site, .pc = line->address}, 1, 1};
-    bend(checker, site, BEND_IMMEDIATE);
-    replay_begin(checker, checker->power_on);
-    Damage damage = replay_compare(checker, MIN(checker->frames, MAX_FIELDS), UINT_MAX);
-    unbend(checker, site);
-    if (!damage.frame || (damage.bent.lost && !damage.actual.lost))
-        return;
-    example.frame = damage.frame;
+    Example example = {checker->power_on, {.site = site, .pc = site_line(checker, site)->address}, damage->frame, 1};
     uint16_t address = site_instruction(checker, site, 0).operand;
     Finding *finding =
         accuse(checker, &MISSING_HASH_RULE, SEVERITY_ERROR, &example, 1,
                "this reads RAM at %s, but the operand looks like a constant", variable_name(checker, address));
     finding->scanline = finding->cycle = NO_BEAM;
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, &damage));
+    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
     add_note(checker, finding, finding->place, "fix: put # before it or, if RAM is meant, use the variable's name");
     repair(checker, site, BEND_IMMEDIATE);
 }
 
+/* Most are reads that are there to take three cycles, so they are tried together first. */
+static void try_candidates(Checker *checker, const Site *sites, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        bend(checker, sites[i], BEND_IMMEDIATE);
+    replay_begin(checker, checker->power_on);
+    Damage damage = replay_compare(checker, MIN(checker->frames, MAX_FIELDS), UINT_MAX);
+    for (unsigned i = 0; i < count; i++)
+        unbend(checker, sites[i]);
+    if (damage.frame && count > 1) {
+        try_candidates(checker, sites, count / 2);
+        try_candidates(checker, sites + count / 2, count - count / 2);
+    } else if (damage.frame && (!damage.bent.lost || damage.actual.lost)) {
+        report_candidate(checker, sites[0], &damage);
+    }
+}
+
 static void judge(Checker *checker, G_GNUC_UNUSED void *state)
 {
-    g_autoptr(GHashTable) uses = survey_uses(checker);
-    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Site));
-    for (Site site = 0; site < checker->target->cart.size; site++)
-        if (reads_ram_plainly(site_instruction(checker, site, 0)) && site_is_instruction(checker, site) &&
-            is_candidate(checker, uses, site))
-            g_array_append_val(candidates, site);
-    for (unsigned i = 0; candidates->len <= MAX_CANDIDATES && i < candidates->len; i++)
-        try_candidate(checker, g_array_index(candidates, Site, i));
+    bool upper_case_variables = false;
+    g_autoptr(GHashTable) uses = survey_uses(checker, &upper_case_variables);
+    Site candidates[MAX_CANDIDATES];
+    unsigned count = 0;
+    for (Site site = 0; site < checker->target->cart.size; site++) {
+        if (!reads_ram_plainly(site_instruction(checker, site, 0)) || !site_is_instruction(checker, site) ||
+            !is_candidate(checker, uses, upper_case_variables, site))
+            continue;
+        if (count == MAX_CANDIDATES)
+            return;
+        candidates[count++] = site;
+    }
+    if (count)
+        try_candidates(checker, candidates, count);
 }
 
 const Rule MISSING_HASH_RULE = {"missing-hash", sizeof(Suspects), 0, NULL, NULL, judge};

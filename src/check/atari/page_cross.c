@@ -247,7 +247,8 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
 static uint32_t cause_of(const Checker *checker, const Event *crossing)
 {
     Site target = target_site(checker, crossing);
-    return event_instruction(checker, crossing).mode == MODE_REL ? ~(MAX(target, crossing->site + 2) >> 8) : target >> 8;
+    return event_instruction(checker, crossing).mode == MODE_REL ? ~(MAX(target, crossing->site + 2) >> 8)
+                                                                 : target >> 8;
 }
 
 static void judge(Checker *checker, void *data)

@@ -106,16 +106,11 @@ Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
     return (Damage){0};
 }
 
-Damage replay(Checker *checker, const Example *example, unsigned fields)
-{
-    replay_begin(checker, example->moment);
-    return replay_compare(checker, fields + (example->frame > example->moment->frame), example->frame);
-}
-
-Damage replay_bent(Checker *checker, const Example *example, Site site, unsigned how, unsigned fields)
+Damage replay_bent(Checker *checker, const Example *example, Site site, unsigned how)
 {
     bend(checker, site, how);
-    Damage damage = replay(checker, example, fields);
+    replay_begin(checker, example->moment);
+    Damage damage = replay_compare(checker, TIMING_FIELDS + (example->frame > example->moment->frame), example->frame);
     unbend(checker, site);
     return damage;
 }
@@ -155,20 +150,23 @@ static int by_frame(const void *left, const void *right)
 /* Halves the group until the cases that do damage stand alone. */
 static void try_group(Checker *checker, const Case *cases, unsigned count, const Trial *trial, GHashTable *decided)
 {
-    unsigned fields = 0, open = 0;
+    Fields fields = {0};
+    unsigned open = 0;
     const Case *last = NULL;
     for (const Case *each = cases; each < cases + count; each++) {
         if (g_hash_table_contains(decided, each->suspect))
             continue;
         FOR_EACH_KIN(kin, each->suspect)
             bend(checker, kin->site, trial->how);
-        fields = MAX(fields, trial->fields ? trial->fields(each->suspect, each->example) : TIMING_FIELDS);
+        Fields own = trial->fields ? trial->fields(each->suspect, each->example) : (Fields){0, TIMING_FIELDS};
+        fields = (Fields){MAX(fields.least, own.least), MAX(fields.most, own.most)};
         open++;
         last = each;
     }
     if (!last)
         return;
-    Damage damage = replay(checker, last->example, fields);
+    replay_begin(checker, last->example->moment);
+    Damage damage = replay_compare(checker, fields.most, last->example->frame + fields.least);
     for (unsigned i = 0; i < count; i++)
         FOR_EACH_KIN(kin, cases[i].suspect)
             unbend(checker, kin->site);

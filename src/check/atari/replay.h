@@ -29,24 +29,26 @@ void repair(Checker *checker, Site site, unsigned how);
 
 /* Puts both players at the moment. The caller may then change the bent one's console. */
 void replay_begin(Checker *checker, const Moment *moment);
-/* Runs both for up to this many fields after start-up. Stops at the first damage, and once both are in the same state after
- * `through_frame`. The players keep the events of their last field. */
+/* Runs both for up to this many fields after start-up. Stops at the first damage, and once both are in the same state
+ * after `through_frame`. The players keep the events of their last field. */
 Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame);
-/* The two above, with the bends that are on trial. */
-Damage replay(Checker *checker, const Example *example, unsigned fields);
-/* The same, with one more. */
-Damage replay_bent(Checker *checker, const Example *example, Site site, unsigned how, unsigned fields);
+/* The two above, for a change in timing at one site. */
+Damage replay_bent(Checker *checker, const Example *example, Site site, unsigned how);
 
 /* Runs the example's field with the repairs, and returns the player that holds its events. */
 const Player *replay_field(Checker *checker, const Example *example, bool tracing);
 /* Whether the example's event still happens there. */
 bool survives_repairs(Checker *checker, const Example *example);
 
+typedef struct {
+    unsigned least, most; /* between them, a replay ends once the two runs agree */
+} Fields;
+
 /* Calls `convict` for each example at which its suspect's bend alone does damage, until that returns true. Suspects
- * that share a moment are tried together first, as most are harmless. `fields` gives each replay's length. */
+ * that share a moment are tried together first, as most are harmless. */
 typedef struct {
     unsigned how;
-    unsigned (*fields)(const Suspect *suspect, const Example *example);
+    Fields (*fields)(const Suspect *suspect, const Example *example); /* NULL for TIMING_FIELDS */
     bool (*convict)(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context);
     void *context;
 } Trial;

@@ -25,9 +25,9 @@ static void observe(Checker *checker, void *state, const Event *event)
         sight(checker, state, event, 0, event->address, 1);
 }
 
-static unsigned fields(G_GNUC_UNUSED const Suspect *suspect, G_GNUC_UNUSED const Example *example)
+static Fields fields(G_GNUC_UNUSED const Suspect *suspect, G_GNUC_UNUSED const Example *example)
 {
-    return STACK_FIELDS;
+    return (Fields){0, STACK_FIELDS};
 }
 
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context)

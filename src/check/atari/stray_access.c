@@ -16,9 +16,9 @@ static void observe(Checker *checker, void *state, const Event *event)
         sight(checker, state, event, 0, event->address, own_address ? 0 : 1);
 }
 
-static unsigned fields(G_GNUC_UNUSED const Suspect *suspect, G_GNUC_UNUSED const Example *example)
+static Fields fields(G_GNUC_UNUSED const Suspect *suspect, G_GNUC_UNUSED const Example *example)
 {
-    return STRAY_FIELDS;
+    return (Fields){0, STRAY_FIELDS};
 }
 
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,

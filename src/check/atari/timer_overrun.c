@@ -143,7 +143,7 @@ static void judge_wait(Checker *checker, const Suspect *wait)
     const Example *fragile = NULL;
     FOR_EACH_EXAMPLE(example, wait) {
         Site site = example->event.value == STEPPED_OVER ? wait->site : wait->key;
-        Damage damage = replay_bent(checker, example, site, BEND_MEET_TIMER, TIMING_FIELDS);
+        Damage damage = replay_bent(checker, example, site, BEND_MEET_TIMER);
         /* If a later timer makes up for it, the picture jumps in a frame of the usual length. */
         bool jumps = damage.pixels && damage.actual.lines == damage.bent.lines && wait->count < checker->frames / 2;
         if (damage.frame && (lines_gained(checker, &damage) > 0 || jumps)) {

@@ -5,7 +5,9 @@
 #include "check/atari/replay.h"
 
 /* A value can sit in RAM for a while before it shows. */
-enum { FIRST_EXAMPLE_FIELDS = 20, NO_SUCH_INPUT_FIELDS = 300 };
+enum { FIRST_EXAMPLE_FIELDS = 20, CONSTANT_FIELDS = 200 };
+
+static const char ADD_A_HASH[] = "fix: if the number itself is meant, put # before it";
 
 /* BIT takes N and V from the driven bits, and a branch on one of them is the usual way to test the TIA. */
 static bool tests_driven_bits(const Checker *checker, const Event *read)
@@ -23,7 +25,8 @@ static bool looks_like_constant(const Checker *checker, const Event *read)
 {
     const SourceLine *line = site_line(checker, read->site);
     const char *name = tia_read_name(read->address);
-    if (event_instruction(checker, read).mode != MODE_ZP)
+    Instruction instruction = event_instruction(checker, read);
+    if (instruction.mode != MODE_ZP || !has_immediate_form(instruction.operation))
         return false;
     if (!line || !name)
         return !name;
@@ -44,9 +47,11 @@ static void observe(Checker *checker, void *state, const Event *read)
     suspect_sighted(suspect, &example, read->value + (suspect->marks ? example.frame : checker->steady));
 }
 
-static unsigned fields(const Suspect *suspect, const Example *example)
+static Fields fields(const Suspect *suspect, const Example *example)
 {
-    return example != suspect->examples ? TIMING_FIELDS : suspect->marks ? NO_SUCH_INPUT_FIELDS : FIRST_EXAMPLE_FIELDS;
+    if (example != suspect->examples)
+        return (Fields){0, TIMING_FIELDS};
+    return suspect->marks ? (Fields){CONSTANT_FIELDS, CONSTANT_FIELDS} : (Fields){0, FIRST_EXAMPLE_FIELDS};
 }
 
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
@@ -60,7 +65,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     add_note(checker, finding, finding->place, "on a console where they read otherwise, %s",
              bent_damage_text(checker, damage));
     if (suspect->marks) {
-        add_note(checker, finding, finding->place, "fix: if the number itself is meant, put # before it");
+        add_note(checker, finding, finding->place, "%s", ADD_A_HASH);
         repair(checker, suspect->site, BEND_IMMEDIATE);
     } else {
         add_note(checker, finding, finding->place, "fix: use bits 7 and 6 alone, as with `and #$C0`");
@@ -68,9 +73,24 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     return true;
 }
 
+static bool is_stored_at_once(const Checker *checker, const Event *read)
+{
+    Operation load = event_instruction(checker, read).operation, next = site_instruction(checker, read->site + 2, 0).operation;
+    return (load == OP_LDA && next == OP_STA) || (load == OP_LDX && next == OP_STX) || (load == OP_LDY && next == OP_STY);
+}
+
 static void judge(Checker *checker, void *state)
 {
     try_suspects(checker, state, &(Trial){BEND_FLIP_UNDRIVEN, fields, convict, NULL});
+    FOR_EACH_SUSPECT(suspect, (Suspects *)state) {
+        const Event *read = &suspect->examples->event;
+        if (!suspect->marks || !suspect->example_count || checker->repairs[suspect->site] & BEND_IMMEDIATE ||
+            !is_stored_at_once(checker, read))
+            continue;
+        Finding *finding = accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_WARNING, suspect->examples, suspect->count,
+                                  "this reads $%02X in the TIA, and stores bits that nothing drives", read->address);
+        add_note(checker, finding, finding->place, "%s", ADD_A_HASH);
+    }
 }
 
 const Rule UNDRIVEN_READ_RULE = {"undriven-read", sizeof(Suspects), KIND(TIA_READ), observe, NULL, judge};

@@ -25,7 +25,8 @@ static void observe(Checker *checker, void *data, const Event *read)
     State *state = data;
     /* A loop that mixes all of RAM into one byte is making a seed. */
     Instruction reader = event_instruction(checker, read);
-    bool mixes = (reader.operation == OP_EOR || reader.operation == OP_ADC) && reader.mode != MODE_ZP && checker->actual->frame == 1;
+    bool mixes = (reader.operation == OP_EOR || reader.operation == OP_ADC) && reader.mode != MODE_ZP &&
+                 checker->actual->frame == 1;
     if (!state->read[read->address - RAM_BASE] && !mixes)
         sight(checker, &state->suspects, read, read->address, 0, 1);
     state->read[read->address - RAM_BASE] |= !mixes;
@@ -154,8 +155,8 @@ static void report_part(Checker *checker, State *state, unsigned part, const Dam
         finding->count++;
         return;
     }
-    finding = state->part_finding = accuse(checker, &UNINITIALISED_RULE, SEVERITY_ERROR, &use, 1,
-                                           "the program depends on %s at power-on", name);
+    finding = state->part_finding =
+        accuse(checker, &UNINITIALISED_RULE, SEVERITY_ERROR, &use, 1, "the program depends on %s at power-on", name);
     add_note(checker, finding, finding->place, "with another value there, %s",
              damage->bent.lost ? "it makes no frames" : bent_damage_text(checker, damage));
     add_note(checker, finding, finding->place, "fix: %s", fix);
