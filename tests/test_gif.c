@@ -8,8 +8,8 @@
 
 /* A frame's pixels are digits, in the order that they are stored. Each is also its colour's level of red. */
 typedef struct {
-    int left, top, width;
     const char *pixels;
+    int left, top, width;
     int disposal, delay;
     bool interlaced;
 } Patch;
@@ -51,10 +51,10 @@ static void assert_pixels(const Image *image, const char *expected)
 }
 
 static const Patch ANIMATION[] = {
-    {0, 0, 4, "1110", DISPOSE_DO_NOT, 7, false},
-    {1, 0, 2, "20", DISPOSE_PREVIOUS, 0, false},
-    {2, 0, 1, "3", DISPOSE_BACKGROUND, 2, false},
-    {3, 0, 1, "4", DISPOSE_DO_NOT, 1, false},
+    {"1110", 0, 0, 4, DISPOSE_DO_NOT, 7, false},
+    {"20", 1, 0, 2, DISPOSE_PREVIOUS, 0, false},
+    {"3", 2, 0, 1, DISPOSE_BACKGROUND, 2, false},
+    {"4", 3, 0, 1, DISPOSE_DO_NOT, 1, false},
 };
 
 static void frames_are_drawn_over_what_the_last_left(void **state)
@@ -69,7 +69,7 @@ static void frames_are_drawn_over_what_the_last_left(void **state)
 static void interlaced_rows_and_frames_off_the_screen_find_their_place(void **state)
 {
     (void)state;
-    g_autoptr(GBytes) file = make_gif(1, 1, &(Patch){0, 1, 1, "1537246", 0, 0, true}, 1);
+    g_autoptr(GBytes) file = make_gif(1, 1, &(Patch){"1537246", 0, 1, 1, 0, 0, true}, 1);
     g_autoptr(Image) image = image_decode(file, NULL);
     assert_pixels(image, ".1234567");
 }

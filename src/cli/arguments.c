@@ -46,7 +46,8 @@ static bool interpret(Arguments *arguments, const Command *command, const Words 
     if (words->tv && tv == TV_DETECT)
         return fail(error, "--tv is '%s', but must be ntsc or pal", words->tv);
     arguments->target = (TargetOptions){
-        .load = {(const char *const *)arguments->defines, (const char *const *)arguments->include_folders},
+        .load = {.defines = (const char *const *)arguments->defines,
+                 .include_folders = (const char *const *)arguments->include_folders},
         .cart = arguments->cart,
         .tv = tv,
     };

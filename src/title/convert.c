@@ -6,10 +6,11 @@
 #include <string.h>
 
 enum {
-    MOST_SAMPLES = 12, /* each way in a cell, which makes the work independent of the picture's size */
-    FULL_INK = 96,     /* a pixel this far from the ground is wholly figure, so that dark colours count too */
-    LEAST_TONES = 64,  /* a figure with no colour further than this from black is dithered by its shape */
-    OTHER_COLOUR = 100,
+    MOST_SAMPLES = 12,  /* each way in a cell, which makes the work independent of the picture's size */
+    FULL_INK = 96,      /* a pixel this far from the ground is wholly figure, so that dark colours count too */
+    LEAST_TONES = 64,   /* a figure with no colour further than this from black is dithered by its shape */
+    OTHER_COLOUR = 100, /* neighbours that differ by this are two colours, and not shades of one */
+    NEIGHBOURS = 4,
 };
 static const float SOLID_INK = 0.95F;
 
@@ -119,7 +120,7 @@ static float dividing_level(const Conversion *conversion)
             sums[above] += conversion->cells[i].ink;
             counts[above]++;
         }
-        if (!counts[0] || !counts[1])
+        if (counts[0] == 0 || counts[1] == 0)
             return 0.5F;
         level = (sums[0] / counts[0] + sums[1] / counts[1]) / 2;
     }
@@ -162,34 +163,38 @@ static void light_cells(Conversion *conversion)
         return;
     }
     /* Diffused dots would crawl from one frame of an animation to the next, where a fixed pattern stays put. */
-    for (size_t i = 0; i < conversion->cell_count; i++) {
-        float ink = conversion->cells[i].ink;
-        art->lit[i] = item->dither ? 16 * powf(ink, bias) >
-                                         (float)BAYER[i / art->width % art->height % 4][i % art->width % 4] + 0.5F
-                                   : ink >= level;
-    }
+    for (size_t row = 0, i = 0; row < (size_t)art->frame_count * art->height; row++)
+        for (unsigned x = 0; x < art->width; x++, i++) {
+            float ink = conversion->cells[i].ink, dot = ((float)BAYER[row % art->height % 4][x % 4] + 0.5F) / 16;
+            art->lit[i] = item->dither ? powf(ink, bias) > dot : ink >= level;
+        }
 }
 
 /* A smoothed edge is a mixture with the ground, so it takes the colour of its purest neighbour. */
+static Rgba unmixed(const Figure *figure, const Cell *cell, const Cell *const around[NEIGHBOURS])
+{
+    Rgba purest = cell->colour;
+    bool at_edge = false;
+    for (unsigned i = 0; i < NEIGHBOURS; i++) {
+        at_edge = at_edge || around[i]->ink < SOLID_INK;
+        if (distance_from_ground(figure, around[i]->colour) > distance_from_ground(figure, purest))
+            purest = around[i]->colour;
+    }
+    return at_edge ? purest : cell->colour;
+}
+
 static void unmix_edges(Conversion *conversion)
 {
-    const Art *art = conversion->art;
+    unsigned width = conversion->art->width, height = conversion->art->height;
     g_autofree Cell *before = g_memdup2(conversion->cells, conversion->cell_count * sizeof(Cell));
-    for (size_t i = 0; i < conversion->cell_count; i++) {
-        size_t x = i % art->width, y = i / art->width % art->height;
-        size_t around[] = {i - (x > 0), i + (x + 1 < art->width), i - (y > 0 ? art->width : 0),
-                           i + (y + 1 < art->height ? art->width : 0)};
-        Rgba purest = before[i].colour;
-        bool at_edge = false;
-        for (size_t j = 0; j < G_N_ELEMENTS(around); j++) {
-            Cell other = before[around[j]];
-            at_edge = at_edge || other.ink < SOLID_INK;
-            if (distance_from_ground(conversion->figure, other.colour) >
-                distance_from_ground(conversion->figure, purest))
-                purest = other.colour;
-        }
-        conversion->cells[i].colour = at_edge ? purest : before[i].colour;
-    }
+    const Cell *cell = before;
+    for (unsigned frame = 0; frame < conversion->art->frame_count; frame++)
+        for (unsigned y = 0; y < height; y++)
+            for (unsigned x = 0; x < width; x++, cell++) {
+                const Cell *around[] = {cell - (x > 0), cell + (x + 1 < width), cell - (y > 0 ? width : 0),
+                                        cell + (y + 1 < height ? width : 0)};
+                conversion->cells[cell - before].colour = unmixed(conversion->figure, cell, around);
+            }
 }
 
 /* Dots show few tones, so a dull photograph needs all of them. */

@@ -70,11 +70,11 @@ static bool has_one_colour(const Swatches *swatches, const Art *art, const Cell 
 {
     enum { MOST_COMPARED = 256, ROUNDING = 8, ALIKE_PERCENT = 92 };
     size_t cell_count = (size_t)art->width * art->height * art->frame_count, lit_count = 0;
-    const Cell *first = NULL;
+    Rgba first = {0};
     for (size_t i = 0; i < cell_count; i++) {
+        first = lit_count ? first : cells[i].colour;
         lit_count += art->lit[i];
-        first = first || !art->lit[i] ? first : &cells[i];
-        if (exact && art->lit[i] && rgba_difference(first->colour, cells[i].colour) > ROUNDING)
+        if (exact && art->lit[i] && rgba_difference(first, cells[i].colour) > ROUNDING)
             return false;
     }
     Lab labs[MOST_COMPARED] = {{0}};
