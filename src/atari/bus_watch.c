@@ -115,6 +115,15 @@ static bool write_motion(Run *run, unsigned address, Cycle now, int clock, uint8
     return deferred;
 }
 
+static void strobe_hmove(Run *run, Cycle now, int clock)
+{
+    const int prompt_clock = 3 * CLOCKS_PER_CYCLE; /* straight after WSYNC */
+    Tia *tia = &run->console->tia;
+    bool late = clock > prompt_clock && clock < HBLANK_CLOCKS - HMOVE_DELAY;
+    tia_write(tia, run->frame->rows, late && bent(run, BEND_DEFER_MOTION) ? prompt_clock : clock, HMOVE, 0);
+    watch_note(run, EVENT_HMOVE, now, HMOVE, 0, late && tia->last_motion_end > COMB_END_CLOCK);
+}
+
 static void write_wsync(Run *run, Cycle now, int clock)
 {
     Console *console = run->console;
@@ -161,9 +170,11 @@ void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
         watch_note(run, EVENT_TIA_WRITE, now, address, value, tia->registers[address] != value);
     if (address >= HMP0) {
         bool sets_motion = address <= HMBL || address == HMCLR;
-        if (address == HMOVE)
-            watch_note(run, EVENT_HMOVE, now, address, value, 0);
-        else if (sets_motion && clock < tia->last_motion_end && write_motion(run, address, now, clock, value))
+        if (address == HMOVE) {
+            strobe_hmove(run, now, clock);
+            return;
+        }
+        if (sets_motion && clock < tia->last_motion_end && write_motion(run, address, now, clock, value))
             return;
     } else if (address == VSYNC && (tia->registers[VSYNC] ^ value) & VSYNC_ON) {
         watch_note(run, EVENT_VSYNC, now, address, value & VSYNC_ON, 0);

@@ -24,7 +24,7 @@ typedef enum {
     EVENT_TIA_WRITE,    /* (only between a crossing and WSYNC, or when tracing) address, value; amount: if changed */
     EVENT_WSYNC,        /* amount: the cycles for which it holds the CPU */
     EVENT_VSYNC,        /* a change. value: on or off */
-    EVENT_HMOVE,
+    EVENT_HMOVE, /* amount: whether it came so far into horizontal blank that an object loses pulses */
     EVENT_MOTION,    /* a write changed the pulses that HMOVE is sending. address; value: the object; amount: endless */
     EVENT_TEAR,      /* a write changed something that was partly drawn. address; value: the layer; amount: see Tear */
     EVENT_TIA_READ,  /* address, value */
@@ -49,7 +49,7 @@ typedef struct {
 typedef enum {
     BEND_NO_CROSSING = 1 << 0,   /* it never pays for crossing a page */
     BEND_NO_STRAY = 1 << 1,      /* its dummy accesses and fetches leave the cartridge alone */
-    BEND_DEFER_MOTION = 1 << 2,  /* its write waits until HMOVE has done */
+    BEND_DEFER_MOTION = 1 << 2,  /* its HMxx write waits until HMOVE has done; its HMOVE is not late */
     BEND_WRITE_EARLY = 1 << 3,   /* its write reaches back to the start of what it would tear */
     BEND_FLIP_UNDRIVEN = 1 << 4, /* the bits that the TIA does not drive are inverted */
     BEND_MEET_TIMER = 1 << 5,    /* the timer that it sets is met; the timer that it reads is not stepped over */

@@ -16,6 +16,8 @@ static void observe(Checker *checker, void *data, const Event *event)
     State *state = data;
     if (event->kind == EVENT_HMOVE)
         state->hmove = *event;
+    if (event->kind == EVENT_HMOVE && event->amount && checker->steady)
+        sight(checker, &state->suspects, event, event->site, (uint32_t)event->beam + checker->actual->frame, 1);
     if (event->kind == EVENT_HMOVE || !checker->steady)
         return;
     Event write = *event;
@@ -27,6 +29,17 @@ static void observe(Checker *checker, void *data, const Event *event)
         suspect->marks = MAKES_STARS;
 }
 
+static void report_late_strobe(Checker *checker, const Suspect *suspect, const Example *example, const Damage *damage)
+{
+    /* Where it always happens, the author has placed the object by eye. */
+    Severity severity = suspect->count < checker->frames / 2 ? SEVERITY_ERROR : SEVERITY_WARNING;
+    Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, severity, example, suspect->count,
+                              "HMOVE ends on cycle %d, not 3, which leaves too little blanking for a full move left",
+                              event_cycle(&example->event));
+    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+    add_note(checker, finding, finding->place, "fix: strobe it straight after WSYNC");
+}
+
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
                     G_GNUC_UNUSED void *context)
 {
@@ -34,13 +47,17 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     if (suspect->marks == MAKES_STARS || !damage->pixels)
         return suspect->marks == MAKES_STARS;
     const Event *write = &example->event;
+    repair(checker, suspect->site, BEND_DEFER_MOTION);
+    if (write->kind == EVENT_HMOVE) {
+        report_late_strobe(checker, suspect, example, damage);
+        return true;
+    }
     Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, SEVERITY_ERROR, example, suspect->count,
                               "%s is written %d cycles after HMOVE, which is still moving %s",
                               tia_write_name(write->address), write->amount, OBJECTS[write->value]);
     add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
     add_note(checker, finding, site_place(checker, suspect->key, site_address(suspect->key, write)),
              "HMOVE is strobed here; fix: leave the motion registers alone for %d cycles", HMOVE_WINDOW_CYCLES);
-    repair(checker, suspect->site, BEND_DEFER_MOTION);
     return true;
 }
 

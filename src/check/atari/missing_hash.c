@@ -40,7 +40,8 @@ static GHashTable *survey_uses(const Checker *checker, bool *upper_case_variable
             continue;
         char *word = first_word(site_line(checker, site));
         unsigned use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, word)) | (writes ? AS_WRITTEN : AS_CONSTANT);
-        *upper_case_variables |= writes && selects_ram(instruction.operand) && g_ascii_isalpha(*word) && is_upper_case(word);
+        *upper_case_variables |=
+            writes && selects_ram(instruction.operand) && g_ascii_isalpha(*word) && is_upper_case(word);
         g_hash_table_insert(uses, word, GUINT_TO_POINTER(use));
     }
     return uses;
@@ -57,7 +58,7 @@ static bool is_candidate(const Checker *checker, GHashTable *uses, bool upper_ca
         return true;
     if (use & AS_WRITTEN || strchr(operand, '{'))
         return false;
-    if (*word == '$' || *word == '%' || g_ascii_isdigit(*word))
+    if (*operand == '<' || *word == '$' || *word == '%' || g_ascii_isdigit(*word))
         return true;
     /* Constants are upper case by custom, which means something if variables are not. */
     return is_upper_case(word) && (use & AS_CONSTANT || !upper_case_variables);

@@ -78,13 +78,19 @@ static int weight_of(const Event *event, int crossings)
     }
 }
 
+/* Two instructions, as in `sbc #15` and `bcs`. One that places an object at start-up matters for ever after. */
+static bool is_delay_loop(const Checker *checker, const Event *crossing)
+{
+    return crossing->amount < 0 && crossing->amount >= -4 && event_instruction(checker, crossing).mode == MODE_REL;
+}
+
 static void observe(Checker *checker, void *data, const Event *event)
 {
     State *state = data;
     int stretch_cycles = event->beam - state->start_beam;
     if (event->kind == EVENT_WSYNC)
         state->start_beam = event->beam + event->amount;
-    else if (event->kind == EVENT_CROSSING && checker->steady)
+    else if (event->kind == EVENT_CROSSING && (checker->steady || is_delay_loop(checker, event)))
         note_crossing(state, event);
     if (!state->pending_count)
         return;
@@ -136,7 +142,7 @@ static bool is_deliberate(const Checker *checker, const Suspect *suspect, const 
 {
     Mode mode = event_instruction(checker, crossing).mode;
     /* No way of placing an object has a loop of six cycles, whatever else the shorter one would disturb. */
-    if (mode == MODE_REL && crossing->amount < 0 && crossing->amount >= -4 && lines_gained(checker, damage) >= 0)
+    if (is_delay_loop(checker, crossing) && lines_gained(checker, damage) >= 0)
         return false;
     if (bending_breaks(checker, damage))
         return true;
@@ -219,24 +225,24 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                     G_GNUC_UNUSED void *context)
 {
     const Event *crossing = &example->event;
-    bool lines_differ = damage->actual.lines != damage->bent.lines;
     /* As where a colour is set at no particular time. */
     bool slight = damage->first_line == damage->last_line && damage->bent.tears >= damage->actual.tears &&
-                  damage->pixels <= SLIGHT_PIXELS;
-    if (slight && !lines_differ)
+                  damage->pixels <= SLIGHT_PIXELS && damage->actual.lines == damage->bent.lines;
+    if (slight && (!damage->pixels || example != &suspect->examples[suspect->example_count - 1]))
         return false;
-    if (is_deliberate(checker, suspect, crossing, damage))
+    if (!slight && is_deliberate(checker, suspect, crossing, damage))
         return true;
     Mode mode = event_instruction(checker, crossing).mode;
     unsigned cycles = cycles_without_crossing(mode);
-    Finding *finding = accuse(checker, &PAGE_CROSS_RULE, SEVERITY_ERROR, example, 0,
+    Finding *finding = accuse(checker, &PAGE_CROSS_RULE, slight ? SEVERITY_WARNING : SEVERITY_ERROR, example, 0,
                               "this %s crosses a page and takes %u cycles, not %u",
                               mode == MODE_REL ? "branch" : "read", cycles + 1, cycles);
     note_effect(checker, finding, example, damage);
     (mode == MODE_REL ? note_branch : note_table)(checker, finding, crossing);
     FOR_EACH_KIN(kin, suspect) {
         finding->count += kin->count;
-        repair(checker, kin->site, BEND_NO_CROSSING);
+        if (!slight)
+            repair(checker, kin->site, BEND_NO_CROSSING);
         if (kin != suspect)
             add_note(checker, finding, event_place(checker, &kin->examples->event), "this crosses the same boundary");
     }

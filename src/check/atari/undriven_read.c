@@ -75,8 +75,10 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
 
 static bool is_stored_at_once(const Checker *checker, const Event *read)
 {
-    Operation load = event_instruction(checker, read).operation, next = site_instruction(checker, read->site + 2, 0).operation;
-    return (load == OP_LDA && next == OP_STA) || (load == OP_LDX && next == OP_STX) || (load == OP_LDY && next == OP_STY);
+    Operation load = event_instruction(checker, read).operation,
+              next = site_instruction(checker, read->site + 2, 0).operation;
+    return (load == OP_LDA && next == OP_STA) || (load == OP_LDX && next == OP_STX) ||
+           (load == OP_LDY && next == OP_STY);
 }
 
 static void judge(Checker *checker, void *state)
