@@ -13,6 +13,7 @@ enum {
     RULE_COUNT = G_N_ELEMENTS(RULES),
     KIND_COUNT = EVENT_JAM + 1,
     START_UP_SYNCS = 4,
+    FRAMES_PER_RESTART = 100,
     LONGEST_FIELD_LINES = 2048,
     PROGRESS_FRAMES = 256,
     /* Many times what a working program needs; it bounds the time spent on a crashed one. */
@@ -62,27 +63,57 @@ static void observe_field(Checker *checker, void *const *states, const unsigned 
             RULES[rule]->end_field(checker, states[rule]);
 }
 
+/* Start-up lasts for a few fields from power-on, and again when the game restarts. */
+typedef struct {
+    unsigned syncs; /* since it began */
+    unsigned restarts;
+    Site clear_site; /* in the loop that clears the TIA, which writes WSYNC on its way */
+} StartUp;
+
+static bool restarts(const Checker *checker, StartUp *start)
+{
+    const Player *player = checker->actual;
+    for (unsigned frame = player->frame; frame <= player->console.frame; frame++)
+        if (input_script_at(player->input, frame).buttons >> BUTTON_RESET & 1)
+            return true;
+    FOR_EACH_EVENT(event, player) {
+        if (event->kind != EVENT_WSYNC)
+            continue;
+        Mode mode = player->frame == 1 ? event_instruction(checker, event).mode : MODE_ZP;
+        if (mode != MODE_ZP && mode != MODE_ABS)
+            start->clear_site = event->site;
+        /* A crash that ends in BRK restarts too, but again and again. */
+        else if (event->site == start->clear_site)
+            return start->restarts++ <= player->frame / FRAMES_PER_RESTART;
+    }
+    return false;
+}
+
 static void observe_run(Checker *checker, void *const *states, const CheckOptions *options)
 {
     unsigned listeners[KIND_COUNT] = {0};
     for (unsigned rule = 0; rule < RULE_COUNT; rule++)
         FOR_EACH_IN(kind, RULES[rule]->kinds)
             listeners[kind] |= 1U << rule;
-    unsigned fields_by_lines[LONGEST_FIELD_LINES] = {0}, syncs = 0, reported = 0;
+    unsigned fields_by_lines[LONGEST_FIELD_LINES] = {0}, reported = 0;
+    StartUp start = {.clear_site = UINT32_MAX};
     Player *player = checker->actual;
     checker->previous_start = g_rc_box_acquire(checker->power_on);
-    while (player->console.frame < checker->frames) {
-        bool whole = player->synced;
+    checker->first_steady_frame = 2;
+    for (unsigned syncs = 0; player->console.frame < checker->frames; syncs += player->synced) {
+        bool from_sync = player->synced;
         checker->field_start = player_save(player);
-        checker->steady = syncs >= START_UP_SYNCS;
         player_run_field(player, false, checker->frames);
+        checker->restarting = restarts(checker, &start);
+        start.syncs = checker->restarting ? 0 : start.syncs;
+        checker->steady = start.syncs >= START_UP_SYNCS && from_sync;
         observe_field(checker, states, listeners);
         g_rc_box_release(checker->previous_start);
         checker->previous_start = checker->field_start;
-        syncs += player->synced;
-        if (!checker->steady && player->synced)
+        start.syncs += player->synced;
+        if (syncs < START_UP_SYNCS && player->synced)
             checker->first_steady_frame = player->console.frame + 1;
-        if (whole && player->synced && player->lines < LONGEST_FIELD_LINES &&
+        if (from_sync && player->synced && player->lines < LONGEST_FIELD_LINES &&
             ++fields_by_lines[player->lines] >= fields_by_lines[checker->usual_lines])
             checker->usual_lines = player->lines;
         if (options->progress && player->console.frame - reported >= PROGRESS_FRAMES) {
@@ -92,7 +123,6 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
     }
     g_rc_box_release(checker->previous_start);
     checker->field_start = checker->previous_start = NULL;
-    checker->first_steady_frame = MAX(checker->first_steady_frame, 2);
 }
 
 void check_atari(const Target *target, const CheckOptions *options, Report *report)

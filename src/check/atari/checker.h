@@ -16,7 +16,8 @@ typedef struct {
     /* During the run. */
     Player *actual;
     Moment *field_start, *previous_start;
-    bool steady; /* start-up is over */
+    bool restarting; /* the RESET switch is held, or the program has gone back to its start */
+    bool steady;     /* start-up is over, and the field began at a VSYNC */
 
     /* After it. */
     Moment *power_on;

@@ -22,7 +22,7 @@ static void end_field(Checker *checker, void *data)
     State *state = data;
     const Player *player = checker->actual;
     /* The last field may be cut short by the end of the run. */
-    if (player->synced ? !checker->steady : player->lines <= 2 * LONGEST_LINES)
+    if (player->synced ? !checker->steady : checker->restarting || player->lines <= 2 * LONGEST_LINES)
         return;
     Suspect *suspect = suspects_get(&state->suspects, 0, player->synced ? (uint32_t)player->lines : 0);
     Example example = example_now(checker, &state->vsync, 1);

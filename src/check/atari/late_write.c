@@ -7,6 +7,7 @@
 
 /* Late writes this close together in the code are one late kernel. */
 enum { KERNEL_BYTES = 96 };
+enum { CHANCE_SLIVERS = 2 };
 
 typedef struct {
     Suspects suspects;
@@ -62,14 +63,16 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
         add_note(checker, state->last, event_place(checker, write), "also, %s", describe(checker, write));
         return true;
     }
+    /* A colour that is set at no particular time lands near the edge now and then. */
+    bool chance = write->value == TEAR_BACKGROUND && suspect->count <= CHANCE_SLIVERS;
     Finding *finding =
-        accuse(checker, &LATE_WRITE_RULE, SEVERITY_ERROR, example, suspect->count, "%s", describe(checker, write));
+        accuse(checker, &LATE_WRITE_RULE, chance ? SEVERITY_WARNING : SEVERITY_ERROR, example, suspect->count, "%s", describe(checker, write));
     add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
     Tear tear = tear_unpack(write->value, write->amount);
     int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;
     add_note(checker, finding, finding->place, "fix: it ends on cycle %d of the line, and must end by cycle %d",
              event_cycle(write), (tear.first - delay) / CLOCKS_PER_CYCLE);
-    state->last = finding;
+    state->last = chance ? NULL : finding;
     state->last_site = suspect->site;
     return true;
 }

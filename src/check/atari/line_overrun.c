@@ -6,7 +6,7 @@
 #include "check/atari/replay.h"
 
 /* Later than this, the second line is taken to be meant. A stretch that is late every time gets less benefit. */
-enum { MAX_LATE_CYCLES = 30, MAX_ALWAYS_LATE_CYCLES = 6 };
+enum { MAX_LATE_CYCLES = 30, MAX_ALWAYS_LATE_CYCLES = 6, BARELY_LATE_CYCLES = 2, LOOP_PASSES = 4 };
 
 typedef struct {
     Suspects suspects;
@@ -55,17 +55,20 @@ static void end_field(Checker *checker, void *data)
 
 static bool is_fault(const Checker *checker, const Suspect *stretch, const Example *example, const Damage *damage)
 {
-    int cycles = example->event.amount, gained = lines_gained(checker, damage);
+    int cycles = example->event.amount, late = late_by(cycles);
+    int gained = lines_gained(checker, damage), saved = damage->actual.lines - damage->bent.lines;
     bool sometimes_fits = lines_for(stretch->least) < lines_for(cycles);
-    if (damage->actual.lines == damage->bent.lines)
-        return damage->pixels && sometimes_fits && late_by(cycles) <= MAX_ALWAYS_LATE_CYCLES;
-    if (gained <= 0)
+    bool barely_late = lines_for(cycles) == 2 && late <= BARELY_LATE_CYCLES;
+    /* A timer keeps the frame's length, and the picture pays. */
+    if (!saved)
+        return damage->pixels && (sometimes_fits ? late <= MAX_ALWAYS_LATE_CYCLES
+                                                 : barely_late && stretch->count > LOOP_PASSES * (uint64_t)checker->frames);
+    if (gained <= 0 || (!sometimes_fits && late > MAX_ALWAYS_LATE_CYCLES))
         return false;
     if (damage->actual.lines != checker->usual_lines)
-        return sometimes_fits || late_by(cycles) <= MAX_ALWAYS_LATE_CYCLES;
-    /* Any one line could be blamed for a steady frame that is one too long. */
-    return damage->actual.lines - damage->bent.lines > 1 ? sometimes_fits || late_by(cycles) <= MAX_ALWAYS_LATE_CYCLES
-                                                         : late_by(cycles) <= 2 && lines_for(cycles) == 2;
+        return true;
+    /* Any line could be blamed for a steady frame that is a little long. */
+    return saved > 1 ? 2 * gained > saved || lines_off_standard(damage->bent.lines) <= 1 : barely_late;
 }
 
 /* The branch at which the late path parts from one that fits. */

@@ -195,7 +195,7 @@ void try_suspects(Checker *checker, Suspects *suspects, const Trial *trial)
     }
 }
 
-static int lines_off_standard(int lines)
+int lines_off_standard(int lines)
 {
     return abs(lines - standard_lines(tv_for_lines(lines)));
 }

@@ -54,6 +54,8 @@ typedef struct {
 } Trial;
 void try_suspects(Checker *checker, Suspects *suspects, const Trial *trial);
 
+/* From 262 or 312, whichever is nearer. */
+int lines_off_standard(int lines);
 /* How much nearer the bend brings the field's length to the usual one or, if it has that, to a standard one. */
 int lines_gained(const Checker *checker, const Damage *damage);
 /* Whether the bent run is the broken one, so that the program relies on what was bent. */
