@@ -69,6 +69,16 @@ static void a_large_logo_is_trimmed_and_scaled_for_wide_pixels(void **state)
     }
 }
 
+static void a_drawing_in_thin_lines_is_kept(void **state)
+{
+    (void)state;
+    g_autoptr(Image) image = ring(WHITE, BLACK);
+    paint(image, 102, 32, 396, 396, WHITE);
+    TitleSpec spec = spec_of(image);
+    g_autoptr(Layout) layout = lay_out(&spec);
+    assert_int_equal(count_lit(layout->bands[0].art, 0, 48), 2 * 48 + 2 * 80);
+}
+
 static void scaled_pictures_share_the_lines_that_are_left(void **state)
 {
     (void)state;
@@ -141,6 +151,7 @@ static void blank_and_tall_pictures_are_refused(void **state)
     assert_title_refused(&spec, "all of it is one colour");
     paint(flat, 0, 0, 1, 1, WHITE);
     paint(flat, 999, 999, 1, 1, WHITE);
+    spec.items[0].threshold = 50;
     assert_title_refused(&spec, "comes out blank");
     spec = spec_of(tall);
     assert_title_refused(&spec, "193 lines high, 1 more than the 192");
@@ -229,6 +240,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_borders_colour_is_the_ground_of_a_small_picture),
         cmocka_unit_test(a_large_logo_is_trimmed_and_scaled_for_wide_pixels),
+        cmocka_unit_test(a_drawing_in_thin_lines_is_kept),
         cmocka_unit_test(scaled_pictures_share_the_lines_that_are_left),
         cmocka_unit_test(a_row_takes_its_main_colour_and_dark_lettering_shows),
         cmocka_unit_test(tones_follow_the_threshold_or_become_dots),

@@ -106,7 +106,8 @@ static Cell sample_cell(const Conversion *conversion, unsigned frame, unsigned c
                   {(uint8_t)(r / weights + 0.5), (uint8_t)(g / weights + 0.5), (uint8_t)(b / weights + 0.5), 0}};
 }
 
-/* The level halfway between the means of the cells above it and below it. */
+/* The level halfway between the means of the cells above it and below it. That is near a half for a solid shape, and
+ * low enough to keep a drawing made of thin lines. */
 static float dividing_level(const Conversion *conversion)
 {
     enum { ROUNDS = 8 };
@@ -155,7 +156,7 @@ static void light_cells(Conversion *conversion)
     const TitleItem *item = conversion->item;
     Art *art = conversion->art;
     /* A dither would otherwise light half the pixels of a mid grey, which gives out a fifth of white's light. */
-    float automatic = item->dither ? 0.6F : conversion->figure->rule == LIT_SHAPE ? 0.5F : dividing_level(conversion);
+    float automatic = item->dither ? 0.6F : dividing_level(conversion);
     float level = item->threshold ? (float)item->threshold / 100 : automatic;
     float bias = logf(0.5F) / logf(level);
     if (item->dither && art->frame_count == 1) {
