@@ -1,6 +1,8 @@
 /* A title's source, included in a game. */
 #include "support/titles.h"
 
+#include "atari/watch.h"
+
 #include <string.h>
 
 enum { GAME_RAM = 0x80, TITLE_RAM = 0xA0 };
@@ -135,6 +137,54 @@ static void it_uses_the_ram_that_it_states(void **state)
     assert_keeps_to_its_ram(title);
 }
 
+/* Returns how many it compared. */
+static unsigned compare_cycle_comments(const Target *target)
+{
+    size_t sites = target->cart.size + ADDRESS_SPACE;
+    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
+    g_autofree uint8_t *stayed = g_malloc0(sites);
+    g_autofree Watch *watch = g_new0(Watch, 1);
+    g_autoptr(GBytes) rom = g_bytes_new(target->cart.rom, target->cart.size);
+    g_autoptr(TvSet) set = tv_set_new(rom, TV_NTSC, 1);
+    watch->bends = bends;
+    watch->stayed_in_page = stayed;
+    watch->tracing = true;
+    console_run_frame(&set->console, &set->cart, &(Frame){.watch = watch});
+    unsigned compared = 0;
+    const Event *before = NULL;
+    for (const Event *step = watch->events; step < watch->events + watch->event_count; step++) {
+        if (step->kind != EVENT_STEP)
+            continue;
+        const char *text = before ? program_line_at(target->program, before->site)->text : "";
+        if (strchr(text, '@')) {
+            g_autofree char *truth =
+                g_strdup_printf("; %d @%02d", step->beam - before->beam, (step->beam - 1) % LINE_CYCLES + 1);
+            assert_contains(text, truth);
+            compared++;
+        }
+        before = step;
+    }
+    return compared;
+}
+
+static void the_cycle_comments_are_what_the_emulator_counts(void **state)
+{
+    (void)state;
+    g_autoptr(Image) image = random_bitmap(1, 48, 4, 1);
+    paint(image, 0, 1, 48, 1, (Rgba){255, 0, 0, 255});
+    for (int left = 0; left <= 112; left += 7) {
+        TitleSpec spec = spec_of(image);
+        spec.items[0].colouring = (Colouring)(COLOUR_CYCLE + left % 3);
+        spec.items[0].colour = 0x1E;
+        spec.items[0].align = left;
+        spec.menu = (const char *[]){"A", NULL};
+        spec.menu_align = 112 - left;
+        g_autoptr(Title) title = make_title(&spec);
+        g_autoptr(Target) target = load_game("", title->source, false, NULL);
+        assert_in_range(compare_cycle_comments(target), (4 + 7) * 19, 400);
+    }
+}
+
 static void every_feature_at_once_is_clean(void **state)
 {
     (void)state;
@@ -170,6 +220,7 @@ int main(void)
         cmocka_unit_test(the_hook_is_called_once_a_frame),
         cmocka_unit_test(clearing_starts_it_afresh),
         cmocka_unit_test(it_uses_the_ram_that_it_states),
+        cmocka_unit_test(the_cycle_comments_are_what_the_emulator_counts),
         cmocka_unit_test(every_feature_at_once_is_clean),
     };
     return cmocka_run_group_tests(tests, make_plain_title, free_title);

@@ -69,7 +69,7 @@ unsigned variable_offset(const char *source, const char *name)
     return (unsigned)strtoul(strchr(strstr(source, start), '+') + 1, NULL, 10);
 }
 
-static Target *load_game(const char *title_source, const char *game, bool image_only, GError **error)
+Target *load_game(const char *title_source, const char *game, bool image_only, GError **error)
 {
     char *folder = scratch_new();
     g_free(scratch_write(folder, "title.asm", title_source, -1));

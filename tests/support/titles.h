@@ -4,6 +4,7 @@
 #include "atari/console.h"
 #include "check/report.h"
 #include "support/test.h"
+#include "target/target.h"
 #include "title/title.h"
 
 static const Rgba WHITE = {255, 255, 255, 255}, BLACK = {0, 0, 0, 255}, CLEAR = {0};
@@ -22,7 +23,8 @@ void assert_title_refused(const TitleSpec *spec, const char *part);
 /* A variable's distance from TITLE_RAM. */
 unsigned variable_offset(const char *source, const char *name);
 
-/* Assembles `game`, which may include "title.asm" and "vcs.h", and returns the ROM or else NULL and the error. */
+/* These assemble `game`, which may include "title.asm" and "vcs.h". */
+Target *load_game(const char *title_source, const char *game, bool image_only, GError **error);
 GBytes *assemble_game(const char *title_source, const char *game, GError **error);
 /* What `check` says of such a game, as text; "" if it has neither errors nor warnings. */
 char *check_game(const char *title_source, const char *game, const char *input, unsigned frames);
