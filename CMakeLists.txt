@@ -30,6 +30,10 @@ target_compile_definitions(workbench PUBLIC _GNU_SOURCE)
 target_compile_options(workbench PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(workbench PUBLIC PkgConfig::LIBRARIES m)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/atari/tia_paint_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
+
 include(cmake/Embed.cmake)
 embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
 

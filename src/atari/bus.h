@@ -3,7 +3,7 @@
  *   bus.c          any access, to any chip
  *   bus_watch.c    the same with an observer
  *   cpu_general.c  one instruction, through those
- *   cpu_fast.h     instructions in plain ROM, with RAM and ROM accessed in line; compiled with and without an observer
+ *   cpu_fast.h     the usual instructions, with RAM and ROM accessed in line; compiled with and without an observer
  */
 #pragma once
 

@@ -19,8 +19,8 @@ ALWAYS_INLINE uint8_t bus_pull(Bus *bus, uint16_t address);
 ALWAYS_INLINE void bus_await_ready(Bus *bus);
 /* Whether going from `base` to `target` costs the page-crossing cycle. */
 ALWAYS_INLINE bool bus_crosses_page(Bus *bus, uint16_t base, uint16_t target);
-/* A branch of `cycles` went back to the three-byte instruction before it, now at `pc`. */
-ALWAYS_INLINE void bus_tight_loop(Bus *bus, uint16_t pc, Operation branch, unsigned cycles);
+/* A branch of `cycles` went back to the three-byte instruction before it. */
+ALWAYS_INLINE void bus_tight_loop(Bus *bus, Operation branch, unsigned cycles);
 /* Whether this bus can run the operation. If not, cpu_step leaves the instruction to the caller. */
 ALWAYS_INLINE bool bus_accepts(Bus *bus, Operation operation);
 ALWAYS_INLINE void bus_jam(Bus *bus);
@@ -114,7 +114,7 @@ ALWAYS_INLINE void branch(Cpu *cpu, Bus *bus, uint16_t pc, Operation operation)
     if (crosses)
         bus_dummy_read(bus, same_page(next, cpu->pc));
     if (distance == -5)
-        bus_tight_loop(bus, cpu->pc, operation, crosses ? 4 : 3);
+        bus_tight_loop(bus, operation, crosses ? 4 : 3);
 }
 
 ALWAYS_INLINE void push(Cpu *cpu, Bus *bus, int value)

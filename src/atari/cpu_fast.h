@@ -10,7 +10,8 @@ typedef struct {
     Run *run;
     Console *console;
     const uint8_t *rom;
-    const uint8_t *code; /* the instruction in hand */
+    const uint8_t *code;   /* the instruction in hand */
+    Site site, first_site; /* its site, and that of the stretch */
     Cycle now;
     unsigned first_hotspot;
     bool plain_stack; /* false on an FE board, which listens to the stack */
@@ -22,7 +23,7 @@ typedef struct {
 ALWAYS_INLINE Run *reporting(Bus *bus)
 {
     if (WATCHED)
-        bus->run->site = (Site)(bus->code - bus->rom);
+        bus->run->site = bus->site;
     return bus->run;
 }
 
@@ -43,7 +44,7 @@ ALWAYS_INLINE bool is_plain_ram(const Bus *bus, uint16_t address, Access access)
         return access == ACCESS_STACK ? address & RAM_BASE : (address & 0x1380) == RAM_BASE;
     return access == ACCESS_DATA && (address & 0x1380) == RAM_BASE &&
            bus->run->watch->ram.use[address % RAM_SIZE] == RAM_STORED &&
-           !(bus->run->watch->bends[bus->code - bus->rom] & BEND_IMMEDIATE);
+           !(bus->run->watch->bends[bus->site] & BEND_IMMEDIATE);
 }
 
 ALWAYS_INLINE uint8_t read_cycle(Bus *bus, uint16_t address, Access access)
@@ -113,11 +114,10 @@ ALWAYS_INLINE bool bus_crosses_page(Bus *bus, uint16_t base, uint16_t target)
 }
 
 /* Jumps to near the end of a wait for the timer. */
-ALWAYS_INLINE void bus_tight_loop(Bus *bus, uint16_t pc, Operation branch, unsigned cycles)
+ALWAYS_INLINE void bus_tight_loop(Bus *bus, Operation branch, unsigned cycles)
 {
     /* The timer is in page 2, which rules out most other loops at once. */
-    if (bus->code - bus->rom >= 3 && (bus->code[-1] & 0x12) == 0x02 &&
-        cart_rom_offset(&bus->console->cart, pc) == bus->code - 3 - bus->rom)
+    if (bus->site - bus->first_site >= 3 && (bus->code[-1] & 0x12) == 0x02)
         bus->now += bus_idle_cycles(bus->run, bus->code - 3, branch, bus->now, 4 + cycles);
 }
 
@@ -130,17 +130,20 @@ ALWAYS_INLINE void bus_jam(G_GNUC_UNUSED Bus *bus)
 {
 }
 
-/* The addresses around the program counter at which a whole instruction lies in one piece of plain ROM. */
+/* The addresses around the program counter at which a whole instruction lies in one piece of ROM, or in RAM. */
 typedef struct {
     uint16_t first;
     unsigned size;
     const uint8_t *code;
+    Site site;
 } Stretch;
 
 static inline Stretch find_stretch(const Run *run)
 {
     const CartState *state = &run->console->cart;
     uint16_t pc = run->console->cpu.pc;
+    if (pc >= RAM_BASE && pc < 0x100 && !state->fe_armed)
+        return (Stretch){RAM_BASE, RAM_SIZE - 2, run->console->riot.ram, run->cart->size + RAM_BASE};
     if (cart_rom_offset(state, pc) < 0 || state->fe_armed)
         return (Stretch){0};
     unsigned first = pc >> 8 & 0xF, last = first;
@@ -149,7 +152,8 @@ static inline Stretch find_stretch(const Run *run)
     while (last + 1 < CART_PAGES && state->pages[last] + 256 == state->pages[last + 1])
         last++;
     unsigned end = MIN((last + 1) * 256, cart_first_hotspot(run->cart)) - 2;
-    return (Stretch){(uint16_t)((pc & 0xF000) + first * 256), end - first * 256, run->cart->rom + state->pages[first]};
+    return (Stretch){(uint16_t)((pc & 0xF000) + first * 256), end - first * 256, run->cart->rom + state->pages[first],
+                     (Site)state->pages[first]};
 }
 
 ALWAYS_INLINE bool run_stretch(Run *run)
@@ -161,6 +165,7 @@ ALWAYS_INLINE bool run_stretch(Run *run)
         .run = run,
         .console = console,
         .rom = run->cart->rom,
+        .first_site = stretch.site,
         .now = console->now,
         .first_hotspot = cart_first_hotspot(run->cart),
         .plain_stack = run->cart->type->scheme != SCHEME_FE,
@@ -173,6 +178,7 @@ ALWAYS_INLINE bool run_stretch(Run *run)
             break;
         }
         bus.code = stretch.code + at;
+        bus.site = stretch.site + at;
         if (WATCHED)
             run->pc = cpu.pc;
         if (UNLIKELY(!cpu_step(&cpu, &bus))) {

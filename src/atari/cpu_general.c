@@ -68,8 +68,7 @@ ALWAYS_INLINE bool bus_crosses_page(Bus *bus, uint16_t base, uint16_t target)
     return bus->watch ? watch_crossing(bus, bus->console->now, base, target) : (base ^ target) & 0xFF00;
 }
 
-ALWAYS_INLINE void bus_tight_loop(G_GNUC_UNUSED Bus *bus, G_GNUC_UNUSED uint16_t pc, G_GNUC_UNUSED Operation branch,
-                                  G_GNUC_UNUSED unsigned cycles)
+ALWAYS_INLINE void bus_tight_loop(G_GNUC_UNUSED Bus *bus, G_GNUC_UNUSED Operation branch, G_GNUC_UNUSED unsigned cycles)
 {
 }
 

@@ -2,6 +2,8 @@
  * are those that Stella 6.7 shows. */
 #include "atari/scanner.h"
 
+#include "base/compiler.h"
+
 #include <glib.h>
 
 const uint8_t COPY_OFFSETS[8][MAX_COPIES + 1] = {{0}, {0, 16}, {0, 32}, {0, 16, 32}, {0, 64}, {0}, {0, 32, 64}, {0}};
@@ -18,13 +20,17 @@ static int turn_of(int counter)
     return counter >= MAIN_COPY_COUNT ? counter - MAIN_COPY_COUNT : counter + COUNTER_PERIOD - MAIN_COPY_COUNT;
 }
 
+/* COPY_OFFSETS as a set: bit n stands for a start 16 * n clocks into the turn, and bit 10 for the next turn's first. */
+static unsigned starts_of(uint8_t copies)
+{
+    const uint8_t *offsets = COPY_OFFSETS[copies];
+    return 1U | 1U << offsets[1] / 16 | 1U << offsets[2] / 16 | 1U << COUNTER_PERIOD / 16;
+}
+
 static int clocks_to_start(uint8_t copies, int counter)
 {
-    int turn = turn_of(counter);
-    for (const uint8_t *offset = COPY_OFFSETS[copies] + 1; turn && *offset; offset++)
-        if (*offset >= turn)
-            return *offset - turn;
-    return turn ? COUNTER_PERIOD - turn : 0;
+    int turn = turn_of(counter), next = (turn + 15) / 16;
+    return 16 * (next + __builtin_ctz(starts_of(copies) >> next)) - turn;
 }
 
 int scanner_idle_clocks(const Scanner *scanner)
@@ -34,9 +40,9 @@ int scanner_idle_clocks(const Scanner *scanner)
 
 void scanner_imply(Scanner *scanner)
 {
-    int turn = turn_of(scanner->counter), age = turn ? turn : COUNTER_PERIOD;
-    for (const uint8_t *offset = COPY_OFFSETS[scanner->copies] + 1; *offset && *offset < turn; offset++)
-        age = turn - *offset;
+    int last_turn = turn_of(scanner->counter ? scanner->counter - 1 : COUNTER_PERIOD - 1);
+    unsigned started = starts_of(scanner->copies) & ((2U << last_turn / 16) - 1);
+    int age = last_turn + 1 - 16 * (31 - __builtin_clz(started));
     int pixel = age - scanner_latency(scanner);
     scanner->scanning = !scanner->locked && pixel < scanner_copy_width(scanner);
     if (scanner->scanning) {
@@ -67,7 +73,7 @@ bool scanner_lit(const Scanner *scanner, uint8_t graphics)
     return scanner->scanning && past_start(scanner) && graphics >> scanner->bit & 1;
 }
 
-static void scan_player(Scanner *player)
+ALWAYS_INLINE void scan_player(Scanner *player)
 {
     int pixel = ++player->scan - (player->size > 1);
     if (pixel > 0 && !(pixel & (player->size - 1)))
@@ -78,7 +84,7 @@ static void scan_player(Scanner *player)
 
 /* An HMOVE pulse that falls on the start signal swallows it, and one just before brings it forward: this makes the
  * stars of Cosmic Ark. Returns whether the scan gains a clock. */
-static bool meet_pulse(Scanner *scanner, bool swallowed, bool hastened)
+ALWAYS_INLINE bool meet_pulse(Scanner *scanner, bool swallowed, bool hastened)
 {
     scanner->star_size = swallowed ? 0 : hastened ? MAX(scanner->size, 2) : scanner->size;
     bool gains = hastened && scanner->size < 4;
@@ -86,10 +92,13 @@ static bool meet_pulse(Scanner *scanner, bool swallowed, bool hastened)
     return gains;
 }
 
-bool scanner_clock(Scanner *scanner, uint8_t graphics, int pulse_phase)
+/* `pulse_phase` is the clocks since HMOVE's last pulse, for an object that is still getting them in view. */
+enum { NO_PULSES = -1, BLANK_PULSE = -2 };
+
+ALWAYS_INLINE bool run_clock(Scanner *scanner, uint8_t graphics, int pulse_phase)
 {
     bool lit = scanner_lit(scanner, graphics);
-    if (scanner_idle_clocks(scanner) == 0) {
+    if (scanner->counter % 16 == MAIN_COPY_COUNT % 16 && scanner_idle_clocks(scanner) == 0) {
         scanner->scanning = true;
         scanner->scan = (int8_t)first_scan(scanner);
         scanner->bit = 0;
@@ -104,7 +113,31 @@ bool scanner_clock(Scanner *scanner, uint8_t graphics, int pulse_phase)
         bool starred = pulse_phase >= 0 || (missile && pulse_phase == BLANK_PULSE);
         scanner->scanning = ++scanner->scan < (starred ? scanner->star_size : scanner->size);
     }
-    scanner_count(scanner, 1);
+    scanner->counter = scanner->counter == COUNTER_PERIOD - 1 ? 0 : scanner->counter + 1;
+    return lit;
+}
+
+uint32_t scanner_pulse(Scanner *scanner, uint8_t graphics, int pulses)
+{
+    Scanner local = *scanner;
+    uint32_t lit = 0;
+    for (int pulse = 0; pulse < pulses; pulse++)
+        lit |= (uint32_t)run_clock(&local, graphics, BLANK_PULSE) << pulse;
+    *scanner = local;
+    return lit;
+}
+
+uint32_t scanner_scan(Scanner *scanner, uint8_t graphics, int *clock, int end, int motion_end)
+{
+    Scanner local = *scanner;
+    uint32_t lit = 0;
+    int first = *clock, now = first;
+    end = MIN(end, first + 32);
+    do
+        lit |= (uint32_t)run_clock(&local, graphics, now < motion_end ? now & 3 : NO_PULSES) << (now - first);
+    while (++now < end && local.scanning);
+    *scanner = local;
+    *clock = now;
     return lit;
 }
 

@@ -53,10 +53,11 @@ bool scanner_is_implied(const Scanner *scanner);
 
 /* Whether the next clock shows a pixel of these graphics, which are in drawing order from bit 0. */
 bool scanner_lit(const Scanner *scanner, uint8_t graphics);
-/* One clock; returns its pixel. `pulse_phase` is the clocks since HMOVE's last pulse if the object is still getting
- * them outside horizontal blank, else NO_PULSES. */
-enum { NO_PULSES = -1, BLANK_PULSE = -2 /* the clock is itself a pulse, in horizontal blank */ };
-bool scanner_clock(Scanner *scanner, uint8_t graphics, int pulse_phase);
+/* Runs on HMOVE's pulses in horizontal blank, and returns a bit for the output at each. */
+uint32_t scanner_pulse(Scanner *scanner, uint8_t graphics, int pulses);
+/* Runs in view from `*clock`, and returns a bit for each pixel. Stops at `end`, after 32, or when the scan is over.
+ * HMOVE's pulses keep coming until `motion_end`. */
+uint32_t scanner_scan(Scanner *scanner, uint8_t graphics, int *clock, int end, int motion_end);
 
 /* RESxx. The strobe lasts four clocks, of which `lost_clocks` (0 to 2) fell in horizontal blank. */
 void scanner_reset(Scanner *scanner, int lost_clocks);

@@ -63,7 +63,7 @@ void tia_end_line(Tia *tia, Rows rows, int clocks)
         objects_catch_up(tia, tia->restless | tia->touched, end);
         latch_collisions(tia, end, UINT16_MAX);
         if (row)
-            tia_paint(tia, end, row);
+            (host_has_avx2() ? tia_paint_avx2 : tia_paint)(tia, end, row);
         tia->changed_lines = tia->changed_lines > 1;
         begin_line(tia, pulses);
     }

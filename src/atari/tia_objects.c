@@ -104,10 +104,12 @@ static void step_through_blank(Tia *tia, Layer id, int end)
 {
     TiaObject *object = &tia->objects[id];
     int clock = object->synced, pulse = next_pulse(MAX(clock, tia->motion_begin));
-    for (int left = pulses_between(tia, id, clock, end); left > 0; left--, pulse += 4) {
-        hold_output(tia, id, clock, pulse);
-        object->held = scanner_clock(&object->scanner, scanned_graphics(tia, id), BLANK_PULSE);
-        clock = pulse;
+    int pulses = pulses_between(tia, id, clock, end);
+    uint32_t lit = pulses ? scanner_pulse(&object->scanner, scanned_graphics(tia, id), pulses) : 0;
+    FOR_EACH_IN(change, (lit ^ (lit << 1 | object->held)) & ((1U << pulses) - 1)) {
+        hold_output(tia, id, clock, pulse + 4 * (int)change);
+        object->held = !object->held;
+        clock = pulse + 4 * (int)change;
     }
     hold_output(tia, id, clock, end);
     object->synced = (uint8_t)end;
@@ -121,11 +123,10 @@ static void step_in_view(Tia *tia, Layer id, int end)
     int clock = object->synced, idle = scanner->scanning ? 0 : MIN(scanner_idle_clocks(scanner), end - clock);
     scanner_count(scanner, idle);
     clock += idle;
-    for (bool busy = !idle; busy; busy = scanner->scanning && clock < end) {
-        unsigned bit = (unsigned)clock + MASK_FIRST_BIT;
-        if (scanner_clock(scanner, object->graphics, clock < tia->motion_end[id] ? clock & 3 : NO_PULSES))
-            tia->layers[id][bit / 32] |= 1U << bit % 32;
-        clock++;
+    if (!idle) {
+        int first = clock;
+        uint32_t lit = scanner_scan(scanner, object->graphics, &clock, end, tia->motion_end[id]);
+        tia->layers[id] |= mask_repeat(rotate_left(lit, (unsigned)first + MASK_FIRST_BIT)) & mask_between(first, clock);
     }
     object->synced = (uint8_t)clock;
 }

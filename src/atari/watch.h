@@ -24,7 +24,7 @@ typedef enum {
     EVENT_TIA_WRITE,    /* (only between a crossing and WSYNC, or when tracing) address, value; amount: if changed */
     EVENT_WSYNC,        /* amount: the cycles for which it holds the CPU */
     EVENT_VSYNC,        /* a change. value: on or off */
-    EVENT_HMOVE, /* amount: whether it came so far into horizontal blank that an object loses pulses */
+    EVENT_HMOVE,        /* amount: whether it came so far into horizontal blank that an object loses pulses */
     EVENT_MOTION,    /* a write changed the pulses that HMOVE is sending. address; value: the object; amount: endless */
     EVENT_TEAR,      /* a write changed something that was partly drawn. address; value: the layer; amount: see Tear */
     EVENT_TIA_READ,  /* address, value */

@@ -21,7 +21,7 @@ static void observe(Checker *checker, void *state, const Event *event)
         suspicious = reader.operation == OP_RTS;
     else /* And so does code that reads its arguments. */
         suspicious = event->value == RAM_PULLED || (by_call && reader.mode == MODE_ZP);
-    if (suspicious && reader.operation != OP_BIT)
+    if (suspicious && reader.operation != OP_BIT && !checker->restarting)
         sight(checker, state, event, 0, event->address, 1);
 }
 
