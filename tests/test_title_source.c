@@ -156,7 +156,7 @@ static unsigned compare_cycle_comments(const Target *target)
         if (step->kind != EVENT_STEP)
             continue;
         const char *text = before ? program_line_at(target->program, before->site)->text : "";
-        if (strchr(text, '@')) {
+        if (before && strchr(text, '@')) {
             g_autofree char *truth =
                 g_strdup_printf("; %d @%02d", step->beam - before->beam, (step->beam - 1) % LINE_CYCLES + 1);
             assert_contains(text, truth);
