@@ -183,7 +183,7 @@ void tia_write(Tia *tia, Rows rows, int clock, unsigned address, uint8_t value)
             tia->vblank = mask_splice(tia->vblank, clock + VBLANK_DELAY, mask_all_if(value & VBLANK_ON));
         break;
     case RSYNC:
-        objects_wake(tia, clock);
+        tia->changed_lines = 2;
         tia_end_line(tia, rows, clock + CLOCKS_PER_CYCLE);
         break;
     case CXCLR:

@@ -60,6 +60,8 @@ void tia_end_line(Tia *tia, Rows rows, int clocks)
         /* The three clocks that RSYNC leaves of a line have no pulse, and stay blank if they began so. */
         int pulses = (clocks - CLOCKS_PER_CYCLE + 3) / 4;
         int end = clocks - CLOCKS_PER_CYCLE < tia->blank_end ? clocks - CLOCKS_PER_CYCLE : clocks;
+        if (UNLIKELY(clocks < LINE_CLOCKS))
+            objects_wake(tia, end);
         objects_catch_up(tia, tia->restless | tia->touched, end);
         latch_collisions(tia, end, UINT16_MAX);
         if (row)

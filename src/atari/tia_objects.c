@@ -344,7 +344,8 @@ void objects_power_on(Tia *tia)
 {
     for (Layer id = P0; id < OBJECT_COUNT; id++) {
         ObjectKind kind = id < M0 ? KIND_PLAYER : id < BL ? KIND_MISSILE : KIND_BALL;
-        tia->objects[id].scanner = (Scanner){.kind = kind, .size = 1, .next_size = 1, .resize_in = -1, .star_size = 1};
+        tia->objects[id].scanner =
+            (Scanner){.kind = (uint8_t)kind, .size = 1, .next_size = 1, .resize_in = -1, .star_size = 1};
         /* Real consoles vary. Stella starts with no pulses due, which is a move of 8 to the right. */
         tia->registers[HMP0 + id] = PULSES_AT_REST << 4;
     }

@@ -1,15 +1,12 @@
 /* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. */
-#include "atari/tia_tear.h"
 #include "check/atari/code.h"
 #include "check/atari/replay.h"
-
-#include <stdlib.h>
 
 enum { MAX_PENDING = 16, SLIGHT_PIXELS = 6, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES, FAR_FROM_TABLE_BYTES = 64 };
 /* What follows a crossing before the next WSYNC decides which frames are worth a replay. */
 enum { WEIGHT_WRITE = 1, WEIGHT_STROBE = 2, WEIGHT_TEAR = 4, WEIGHT_LATE_WSYNC = 8 };
 /* Suspect.marks */
-enum { KEEPS_STEP = 1, BREAKS_STEP = 2 };
+enum { KEEPS_STEP = 1, BREAKS_STEP = 2, AMID_FAULTS = 4 };
 
 typedef struct {
     Suspect *suspect;
@@ -138,6 +135,12 @@ static bool always_crosses_from_afar(const Checker *checker, const Suspect *susp
     return crossing->amount - into_table >= FAR_FROM_TABLE_BYTES;
 }
 
+static bool mends(const Checker *checker, const Damage *damage)
+{
+    int gained = lines_gained(checker, damage);
+    return gained > 0 || (gained == 0 && damage->bent.tears < damage->actual.tears);
+}
+
 static bool is_deliberate(const Checker *checker, const Suspect *suspect, const Event *crossing, const Damage *damage)
 {
     Mode mode = event_instruction(checker, crossing).mode;
@@ -146,8 +149,7 @@ static bool is_deliberate(const Checker *checker, const Suspect *suspect, const 
         return false;
     if (bending_breaks(checker, damage))
         return true;
-    bool mends = lines_gained(checker, damage) > 0 || damage->bent.tears < damage->actual.tears;
-    return mode != MODE_REL && !mends && always_crosses_from_afar(checker, suspect, crossing);
+    return mode != MODE_REL && !mends(checker, damage) && always_crosses_from_afar(checker, suspect, crossing);
 }
 
 /* The write or WSYNC that the crossing most plainly delays in the example's field, and by how many cycles. */
@@ -221,6 +223,19 @@ static void note_branch(Checker *checker, Finding *finding, const Event *crossin
              -first & 0xFF, (last & 0xFF) + 1);
 }
 
+/* Reads that cross one boundary have one cause and one cure, and so do branches. */
+static uint32_t cause_of(const Checker *checker, const Event *crossing)
+{
+    Site target = target_site(checker, crossing);
+    return event_instruction(checker, crossing).mode == MODE_REL ? ~(MAX(target, crossing->site + 2) >> 8)
+                                                                 : target >> 8;
+}
+
+static void note_cure(Checker *checker, Finding *finding, const Event *crossing)
+{
+    (event_instruction(checker, crossing).mode == MODE_REL ? note_branch : note_table)(checker, finding, crossing);
+}
+
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
                     G_GNUC_UNUSED void *context)
 {
@@ -230,31 +245,49 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                   damage->pixels <= SLIGHT_PIXELS && damage->actual.lines == damage->bent.lines;
     if (slight && (!damage->pixels || example != &suspect->examples[suspect->example_count - 1]))
         return false;
-    if (!slight && is_deliberate(checker, suspect, crossing, damage))
+    if (suspect->marks & AMID_FAULTS) {
+        if (!mends(checker, damage))
+            return false;
+    } else if (!slight && is_deliberate(checker, suspect, crossing, damage)) {
+        suspect->marks |= damage->actual.tears || damage->actual.lines != checker->usual_lines ? AMID_FAULTS : 0;
         return true;
+    }
     Mode mode = event_instruction(checker, crossing).mode;
     unsigned cycles = cycles_without_crossing(mode);
     Finding *finding = accuse(checker, &PAGE_CROSS_RULE, slight ? SEVERITY_WARNING : SEVERITY_ERROR, example, 0,
                               "this %s crosses a page and takes %u cycles, not %u",
                               mode == MODE_REL ? "branch" : "read", cycles + 1, cycles);
     note_effect(checker, finding, example, damage);
-    (mode == MODE_REL ? note_branch : note_table)(checker, finding, crossing);
+    note_cure(checker, finding, crossing);
     FOR_EACH_KIN(kin, suspect) {
         finding->count += kin->count;
         if (!slight)
             repair(checker, kin->site, BEND_NO_CROSSING);
-        if (kin != suspect)
-            add_note(checker, finding, event_place(checker, &kin->examples->event), "this crosses the same boundary");
+        const Event *other = &kin->examples->event;
+        if (kin == suspect)
+            continue;
+        add_note(checker, finding, event_place(checker, other), "this crosses a page too");
+        if (cause_of(checker, other) != cause_of(checker, crossing))
+            note_cure(checker, finding, other);
     }
     return true;
 }
 
-/* Reads that cross one boundary have one cause and one cure, and so do branches. */
-static uint32_t cause_of(const Checker *checker, const Event *crossing)
+/* In a loop without WSYNC, taking out one of several crossings can make the picture worse. */
+static void try_remainder_together(Checker *checker, Suspects *suspects, const Trial *trial)
 {
-    Site target = target_site(checker, crossing);
-    return event_instruction(checker, crossing).mode == MODE_REL ? ~(MAX(target, crossing->site + 2) >> 8)
-                                                                 : target >> 8;
+    Suspect *first = NULL;
+    unsigned rings = 0;
+    FOR_EACH_SUSPECT(suspect, suspects) {
+        if (!(suspect->marks & AMID_FAULTS))
+            continue;
+        if (first)
+            suspects_join(first, suspect);
+        first = first ? first : suspect;
+        rings++;
+    }
+    if (rings > 1)
+        try_suspect(checker, first, trial);
 }
 
 static void judge(Checker *checker, void *data)
@@ -274,14 +307,14 @@ static void judge(Checker *checker, void *data)
         }
         void *cause = GUINT_TO_POINTER(cause_of(checker, crossing));
         Suspect *first = g_hash_table_lookup(by_cause, cause);
-        if (first) {
-            suspect->kin = first->kin;
-            first->kin = suspect;
-        } else {
+        if (first)
+            suspects_join(first, suspect);
+        else
             g_hash_table_insert(by_cause, cause, suspect);
-        }
     }
-    try_suspects(checker, suspects, &(Trial){.how = BEND_NO_CROSSING, .convict = convict});
+    Trial trial = {.how = BEND_NO_CROSSING, .convict = convict};
+    try_suspects(checker, suspects, &trial);
+    try_remainder_together(checker, suspects, &trial);
 }
 
 const Rule PAGE_CROSS_RULE = {

@@ -195,6 +195,13 @@ void try_suspects(Checker *checker, Suspects *suspects, const Trial *trial)
     }
 }
 
+void try_suspect(Checker *checker, Suspect *suspect, const Trial *trial)
+{
+    g_autoptr(GHashTable) decided = g_hash_table_new(NULL, NULL);
+    FOR_EACH_EXAMPLE(example, suspect)
+        try_group(checker, &(Case){suspect, example}, 1, trial, decided);
+}
+
 int lines_off_standard(int lines)
 {
     return abs(lines - standard_lines(tv_for_lines(lines)));

@@ -53,6 +53,7 @@ typedef struct {
     void *context;
 } Trial;
 void try_suspects(Checker *checker, Suspects *suspects, const Trial *trial);
+void try_suspect(Checker *checker, Suspect *suspect, const Trial *trial);
 
 /* From 262 or 312, whichever is nearer. */
 int lines_off_standard(int lines);

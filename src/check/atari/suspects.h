@@ -45,6 +45,14 @@ void suspect_sighted(Suspect *suspect, const Example *example, uint32_t kind);
 /* Drops its examples. */
 void suspect_acquit(Suspect *suspect);
 
+/* Makes one ring of kin out of two. */
+static inline void suspects_join(Suspect *one, Suspect *other)
+{
+    Suspect *next = one->kin;
+    one->kin = other->kin;
+    other->kin = next;
+}
+
 static inline void suspect_measure(Suspect *suspect, int value)
 {
     suspect->least = MIN(suspect->least, value);

@@ -36,7 +36,7 @@ static bool is_wait(const Checker *checker, const Event *read)
 static void suspect_timer(Checker *checker, State *state, const Event *event, Failing failing, int late_cycles)
 {
     Example example = example_now(checker, event, 1 + late_cycles / LINE_CYCLES);
-    example.event.value = failing;
+    example.event.value = (uint8_t)failing;
     example.event.amount = late_cycles;
     example.event.address = state->set.pc;
     if (state->set_frame < example.frame)
