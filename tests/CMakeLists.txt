@@ -1,6 +1,6 @@
-pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka zlib)
 if(NOT CMOCKA_FOUND)
-  message(STATUS "cmocka is not installed: the tests will not be built")
+  message(STATUS "cmocka or zlib is not installed: the tests will not be built")
   return()
 endif()
 
