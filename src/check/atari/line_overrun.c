@@ -61,8 +61,9 @@ static bool is_fault(const Checker *checker, const Suspect *stretch, const Examp
     bool barely_late = lines_for(cycles) == 2 && late <= BARELY_LATE_CYCLES;
     /* A timer keeps the frame's length, and the picture pays. */
     if (!saved)
-        return damage->pixels && (sometimes_fits ? late <= MAX_ALWAYS_LATE_CYCLES
-                                                 : barely_late && stretch->count > LOOP_PASSES * (uint64_t)checker->frames);
+        return damage->pixels &&
+               (sometimes_fits ? late <= MAX_ALWAYS_LATE_CYCLES
+                               : barely_late && stretch->count > LOOP_PASSES * (uint64_t)checker->frames);
     if (gained <= 0 || (!sometimes_fits && late > MAX_ALWAYS_LATE_CYCLES))
         return false;
     if (damage->actual.lines != checker->usual_lines)
