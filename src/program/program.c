@@ -10,6 +10,11 @@ Program *program_new(const char *path)
     program->all_lines = g_ptr_array_new_with_free_func(g_free);
     program->lines = g_ptr_array_new();
     program->labels = g_array_new(false, false, sizeof(Symbol));
+    program->platform = PLATFORM_ATARI2600;
+    program->sections = g_array_new(false, true, sizeof(SectionOrigin));
+    program->routines = g_array_new(false, false, sizeof(Symbol));
+    program->annotations = g_ptr_array_new();
+    program->blocks = g_ptr_array_new_with_free_func(g_free);
     return program;
 }
 
@@ -24,6 +29,10 @@ void program_free(Program *program)
     g_ptr_array_unref(program->all_lines);
     g_ptr_array_unref(program->lines);
     g_array_unref(program->labels);
+    g_array_unref(program->sections);
+    g_array_unref(program->routines);
+    g_ptr_array_unref(program->annotations);
+    g_ptr_array_unref(program->blocks);
     g_free(program);
 }
 
@@ -43,6 +52,11 @@ SourceLine *program_keep_line(Program *program, const SourceLine *line)
 const char *program_path(const Program *program)
 {
     return program->path;
+}
+
+Platform program_platform(const Program *program)
+{
+    return program->platform;
 }
 
 const uint8_t *program_image(const Program *program, size_t *size)
@@ -85,14 +99,49 @@ const SourceLine *program_line_at(const Program *program, uint32_t offset)
     return found ? *found : NULL;
 }
 
+static const Symbol *label_at(const GArray *labels, uint32_t offset)
+{
+    return labels->len ? bsearch(&offset, labels->data, labels->len, sizeof(Symbol), compare_to_label) : NULL;
+}
+
 const Symbol *program_label_at(const Program *program, uint32_t offset)
 {
-    const GArray *labels = program->labels;
-    return labels->len ? bsearch(&offset, labels->data, labels->len, sizeof(Symbol), compare_to_label) : NULL;
+    return label_at(program->labels, offset);
 }
 
 const Symbol *program_variable_at(const Program *program, uint16_t address)
 {
     unsigned index = (unsigned)address - RAM_START;
     return index < RAM_BYTES && program->variables[index].name ? &program->variables[index] : NULL;
+}
+
+const Executable *program_executable(const Program *program)
+{
+    return program->platform == PLATFORM_AMIGA500 ? &program->executable : NULL;
+}
+
+const Symbol *program_routine_at(const Program *program, uint32_t offset)
+{
+    return label_at(program->routines, offset);
+}
+
+const Symbol *program_label_named(const Program *program, const char *name)
+{
+    for (unsigned i = 0; i < program->labels->len; i++) {
+        const Symbol *label = &g_array_index(program->labels, Symbol, i);
+        if (g_str_equal(label->name, name))
+            return label;
+    }
+    return NULL;
+}
+
+SectionOrigin program_section(const Program *program, size_t hunk)
+{
+    return g_array_index(program->sections, SectionOrigin, hunk);
+}
+
+const SourceLine *const *program_annotations(const Program *program, size_t *count)
+{
+    *count = program->annotations->len;
+    return (const SourceLine *const *)program->annotations->pdata;
 }

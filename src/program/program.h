@@ -1,51 +1,47 @@
 /* A loaded program: its bytes, its symbols and the source line behind each byte.
  *
- * Bytes are named by their offset in the image, because banks share addresses. */
+ * Bytes are named by an offset, because a 2600's banks share addresses and an Amiga's hunks can lie anywhere. It is
+ * the offset in the ROM image, or Hunk.offset plus the offset in that hunk. */
 #pragma once
 
 #include "base/failure.h"
+#include "base/source_line.h"
+#include "machine/executable.h"
 
 #include <stdint.h>
-
-typedef enum { LINE_INSTRUCTION, LINE_DATA, LINE_FILL /* ds, align */, LINE_OTHER } LineKind;
-
-/* One assembled use of a source line: a line of a macro or a REPEAT has one for each expansion. */
-typedef struct SourceLine SourceLine;
-struct SourceLine {   /* NOLINT(clang-analyzer-optin.performance.Padding): in reading order */
-    const char *file; /* as the user would name it from the current folder */
-    unsigned number;
-    const char *text;         /* valid UTF-8, without the line end */
-    const SourceLine *caller; /* the macro call or the include that led here, or NULL */
-    const char *macro;        /* the macro whose body this is, or NULL */
-    bool shipped;             /* in one of our own headers, which the user cannot edit */
-    LineKind kind;
-    uint32_t offset, size; /* of the bytes that it made */
-    uint16_t address;      /* where they run: RORG if there is one, else ORG */
-};
 
 /* A label on bytes of the image, or a name for RAM. */
 typedef struct {
     const char *name; /* as written: ".loop", not "12.loop" */
-    uint16_t address;
-    uint32_t offset; /* labels alone */
-    uint32_t size;   /* a label: up to the next label or the next gap. A variable: what its `ds` reserves, or 1 */
+    uint16_t address; /* 2600 alone */
+    bool local;       /* Amiga: ".loop", "1$", or made by a macro or a REPT, so not the name of a routine */
+    uint32_t offset;  /* labels alone */
+    uint32_t size;    /* a label: up to the next label or the next gap. A variable: what its `ds` reserves, or 1 */
     const SourceLine *line; /* where it is defined, or NULL */
 } Symbol;
+
+typedef enum { PLATFORM_DETECT, PLATFORM_ATARI2600, PLATFORM_AMIGA500 } Platform;
 
 typedef struct {
     const char *const *defines;         /* "NAME" or "NAME=VALUE"; NULL-terminated, or NULL */
     const char *const *include_folders; /* likewise */
     bool image_only;                    /* the caller wants no lines or symbols, which saves time */
+    Platform platform;                  /* overrides what the content suggests */
+    const char *const *with;            /* Amiga: further sources to link; NULL-terminated, or NULL */
 } LoadOptions;
 
 typedef struct Program Program;
 
-/* Loads dasm source or a ROM image; the content decides which. Safe to call from several threads. */
+/* Loads dasm source, a ROM image, 68000 source or a hunk executable; the content decides which.
+ * Safe to call from several threads. */
 Program *program_load(const char *path, const LoadOptions *options, GError **error);
 void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 const char *program_path(const Program *program);
+/* Never PLATFORM_DETECT. */
+Platform program_platform(const Program *program);
+/* 2600 alone. */
 const uint8_t *program_image(const Program *program, size_t *size);
 /* Whether it was assembled here, as opposed to read as an image. */
 bool program_is_source(const Program *program);
@@ -59,3 +55,25 @@ const Symbol *program_label_at(const Program *program, uint32_t offset);
 /* The variable that holds this address in $80-$FF, or NULL. A `ds` in a segment wins over an equate, and an
  * equate counts only if an instruction uses it as an address, so that constants are not taken for variables. */
 const Symbol *program_variable_at(const Program *program, uint16_t address);
+
+/* The rest is for Amiga programs. */
+
+/* It lasts as long as the program. NULL for a 2600 program. */
+const Executable *program_executable(const Program *program);
+/* A file that AmigaDOS 1.3 can load, with symbol and line debug hunks. */
+GBytes *program_hunk_file(const Program *program);
+/* The last label at or before this byte of its hunk that is not local, or NULL. Its `size` reaches the next such. */
+const Symbol *program_routine_at(const Program *program, uint32_t offset);
+/* The first label of this name, or NULL. Where several labels share an offset, all but one have size 0. */
+const Symbol *program_label_named(const Program *program, const char *name);
+
+/* Where a hunk came from. */
+typedef struct {
+    const char *name;       /* of the section, or NULL */
+    const SourceLine *line; /* its first SECTION line, else its first line with bytes, or NULL */
+    bool declared;          /* `line` is a SECTION line or one of its kin, such as DATA_C */
+} SectionOrigin;
+SectionOrigin program_section(const Program *program, size_t hunk);
+
+/* Every line, with bytes or without, that holds the word "rastertime:". One without has the offset of the next byte. */
+const SourceLine *const *program_annotations(const Program *program, size_t *count);

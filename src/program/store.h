@@ -7,7 +7,8 @@ enum { MAX_IMAGE_BYTES = 1 << 20, RAM_START = 0x80, RAM_BYTES = 0x80 };
 
 struct Program {
     char *path;
-    GBytes *image;
+    Platform platform;
+    GBytes *image; /* a ROM, or the hunk file that was read */
     bool is_source;
     char *caveat;
     GStringChunk *strings;
@@ -15,6 +16,12 @@ struct Program {
     GPtrArray *lines;            /* those that made bytes, by rising offset */
     GArray *labels;              /* of Symbol, by rising offset */
     Symbol variables[RAM_BYTES]; /* for each address, the variable that holds it; no name if none does */
+
+    Executable executable;
+    GArray *sections;       /* of SectionOrigin, one a hunk */
+    GArray *routines;       /* of Symbol: the labels that are not local, by rising offset */
+    GPtrArray *annotations; /* of SourceLine */
+    GPtrArray *blocks;      /* owns what `executable` points to */
 };
 
 Program *program_new(const char *path);
