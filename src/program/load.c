@@ -1,6 +1,7 @@
 /* Decides what a file is, and hands it to the reader for that. */
 #include "base/file.h"
 #include "program/assemble.h"
+#include "program/hunk_reader.h"
 #include "program/identify.h"
 #include "program/sidecar.h"
 
@@ -10,6 +11,8 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
     if (!options)
         options = &defaults;
     g_autoptr(GBytes) contents = file_read(path, MAX_SOURCE_BYTES, error);
+    if (contents && hunk_is_executable(contents) && options->platform != PLATFORM_ATARI2600)
+        return hunk_read(path, contents, options, error);
     if (!contents || !identify_format(path, contents, error))
         return NULL;
 

@@ -14,7 +14,7 @@ Program *program_new(const char *path)
     program->sections = g_array_new(false, true, sizeof(SectionOrigin));
     program->routines = g_array_new(false, false, sizeof(Symbol));
     program->annotations = g_ptr_array_new();
-    program->blocks = g_ptr_array_new_with_free_func(g_free);
+    program->arena = arena_new();
     return program;
 }
 
@@ -32,7 +32,7 @@ void program_free(Program *program)
     g_array_unref(program->sections);
     g_array_unref(program->routines);
     g_ptr_array_unref(program->annotations);
-    g_ptr_array_unref(program->blocks);
+    arena_free(program->arena);
     g_free(program);
 }
 

@@ -1,6 +1,7 @@
 /* The inside of a Program, for the files that fill it. */
 #pragma once
 
+#include "base/arena.h"
 #include "program/program.h"
 
 enum { MAX_IMAGE_BYTES = 1 << 20, RAM_START = 0x80, RAM_BYTES = 0x80 };
@@ -21,7 +22,7 @@ struct Program {
     GArray *sections;       /* of SectionOrigin, one a hunk */
     GArray *routines;       /* of Symbol: the labels that are not local, by rising offset */
     GPtrArray *annotations; /* of SourceLine */
-    GPtrArray *blocks;      /* owns what `executable` points to */
+    Arena *arena;           /* holds the hunks, and the lines and names */
 };
 
 Program *program_new(const char *path);
