@@ -1,0 +1,70 @@
+/* The blitter: its registers, its sequence of steps, and what each step does to the data.
+ *
+ * A step needs a slot that no other DMA has, even an idle step, which leaves that slot to the CPU. This file knows
+ * nothing of slots: Agnus counts the steps as they fall due, and has their work done later, many at a time. */
+#pragma once
+
+#include "amiga/memory.h"
+
+/* In the order of their registers. */
+typedef enum { CHANNEL_C, CHANNEL_B, CHANNEL_A, CHANNEL_D, CHANNEL_COUNT } BlitChannel;
+
+enum { MAX_BLIT_HEIGHT = 1024, MAX_BLIT_WIDTH = 64, BLIT_START_STEPS = 2, BLIT_CYCLE_STEPS = 12 };
+
+typedef struct {
+    uint32_t pointers[CHANNEL_COUNT]; /* as written, and then as far as the work has come */
+    int16_t modulos[CHANNEL_COUNT];
+    uint16_t con0, con1, first_mask, last_mask;
+    uint16_t data[CHANNEL_COUNT]; /* D's is the result that waits to be written */
+    uint16_t old_a, old_b, shifted_b;
+    uint16_t width, column, d_column; /* in words */
+    bool d_waits, fill_carry, not_zero;
+    bool row_has_dot; /* in line mode */
+} BlitPath;
+
+/* Fixed when BLTSIZE is written. After the start steps comes a round for each word, then the last word's write. */
+typedef struct {
+    uint8_t channels; /* a bit for each BlitChannel */
+    uint8_t round_steps;
+    uint8_t round[4]; /* the channel of each step, or CHANNEL_COUNT for an idle one */
+    bool line, single_dots, idles_after_write;
+    uint32_t words;
+    uint32_t rounds_end, end; /* in steps; BBUSY clears at the former */
+    /* From `steady_start`, for `steady_steps`, step N uses the bus if bit N % BLIT_CYCLE_STEPS is set here. */
+    uint16_t bus_pattern;
+    uint32_t steady_start, steady_steps;
+    uint64_t skipped_dots[MAX_BLIT_HEIGHT / 64];
+} BlitSequence;
+
+typedef struct {
+    BlitPath path;
+    BlitSequence sequence;
+    Span spans[CHANNEL_COUNT]; /* each holds all that the channel has yet to touch, or is empty */
+    uint32_t steps_due, steps_done;
+    int due_to, done_to; /* the hpos that each count belongs to */
+    bool active;         /* until the last write */
+    bool busy;           /* BBUSY */
+} Blitter;
+
+/* Any of its registers but BLTSIZE. The work that is due must have been done. */
+void blitter_write(Blitter *blitter, ChipRam ram, unsigned reg, uint16_t value);
+void blitter_start(Blitter *blitter, ChipRam ram, uint16_t bltsize);
+/* Does the work of the steps before `step`. */
+void blitter_work_to(Blitter *blitter, ChipRam ram, uint32_t step);
+/* Holds what the work that is due will write. */
+Span blitter_due_writes(const Blitter *blitter, ChipRam ram);
+
+bool blit_edge_step_uses_bus(const BlitSequence *sequence, uint32_t step);
+
+static inline bool blit_step_uses_bus(const BlitSequence *sequence, uint32_t step)
+{
+    if (step - sequence->steady_start < sequence->steady_steps)
+        return sequence->bus_pattern >> step % BLIT_CYCLE_STEPS & 1;
+    return blit_edge_step_uses_bus(sequence, step);
+}
+
+/* The step after which something other than data changes. */
+static inline uint32_t blitter_milestone(const Blitter *blitter)
+{
+    return blitter->busy ? blitter->sequence.rounds_end : blitter->sequence.end;
+}

@@ -1,0 +1,66 @@
+/* Who has each slot of the current line.
+ *
+ * Refresh, audio, sprites and bitplanes come first and are known ahead, so they are a table, which changes only when
+ * their registers do. The copper, the blitter and the CPU, in that order, compete for what is left. */
+#pragma once
+
+#include "amiga/beam.h"
+
+typedef enum {
+    SLOT_FREE,
+    SLOT_PLANE1,
+    SLOT_PLANE6 = SLOT_PLANE1 + 5,
+    SLOT_REFRESH,
+    SLOT_AUDIO,
+    SLOT_SPRITE,
+    SLOT_COPPER,
+    SLOT_BLITTER,
+    SLOT_CPU,
+} SlotOwner;
+
+enum {
+    FIRST_AUDIO_SLOT = 0x0D,  /* every other slot: one for each channel */
+    FIRST_SPRITE_SLOT = 0x15, /* every other slot: two for each sprite */
+    EARLY_SLOTS_END = 0x34,
+    SLOT_TABLE_SIZE = 256,
+    /* The CPU runs ahead of the line's end by an instruction and an exception at most. */
+    GRANT_TABLE_SIZE = 1024,
+    NO_GRANT = 255,
+};
+
+/* How an address is reached. One look-up then serves every access by the CPU. */
+typedef enum {
+    LANE_CHIP_BUS, /* in the next free slot */
+    LANE_FAST,     /* at once */
+    LANE_OTHER,    /* not RAM: NO_GRANT throughout */
+    LANE_COUNT,
+} Lane;
+
+typedef struct {
+    uint8_t grants[LANE_COUNT * GRANT_TABLE_SIZE]; /* the slot of an access that is asked for at each hpos */
+    uint8_t owners[SLOT_TABLE_SIZE];
+    uint8_t denied[SLOT_TABLE_SIZE]; /* SLOT_COPPER or SLOT_CPU where they have taken a slot before the blitter */
+    uint64_t early;                  /* a bit for each slot that audio or a sprite has */
+    uint32_t edition;                /* changes with the owners, other than audio and sprites */
+    bool any_denied;
+} Slots;
+
+static inline bool slot_is_plane(unsigned owner)
+{
+    return owner - SLOT_PLANE1 <= SLOT_PLANE6 - SLOT_PLANE1;
+}
+
+static inline void slots_deny(Slots *slots, int slot, SlotOwner owner)
+{
+    slots->denied[slot] = (uint8_t)owner;
+    slots->any_denied = true;
+}
+
+void slots_power_on(Slots *slots, int line_slots);
+/* Moves the refresh slot that ends the line. */
+void slots_set_line_length(Slots *slots, int line_slots);
+/* Gives audio and sprites the slots in `early`, and no others. */
+void slots_set_early(Slots *slots, uint64_t early);
+/* Replans the bitplanes' slots from `from` on: `unit` repeats from `first` until `end`. */
+void slots_set_planes(Slots *slots, int line_slots, int from, int first, int end, const uint8_t unit[8]);
+int slots_count_free(const Slots *slots, int from, int to);
