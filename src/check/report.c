@@ -6,6 +6,7 @@ static void finding_free(void *data)
 {
     Finding *finding = data;
     g_array_unref(finding->notes);
+    g_clear_pointer(&finding->sites, g_array_unref);
     g_free(finding);
 }
 
@@ -140,6 +141,8 @@ void report_finish(Report *report)
         Finding *finding = report->findings->pdata[i], *twin = earlier_twin(report, i);
         if (twin)
             twin->count += finding->count;
+        if (twin && twin->sites && finding->sites)
+            g_array_append_vals(twin->sites, finding->sites->data, finding->sites->len);
         if (twin || is_allowed(finding))
             g_ptr_array_remove_index(report->findings, i);
         else

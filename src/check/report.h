@@ -29,6 +29,8 @@ typedef struct {
     int scanline, cycle;
     uint64_t count; /* how often it happened */
     GArray *notes;
+    GArray
+        *sites; /* for `fix`: the uint32_t offsets of all the instructions at fault. NULL if it has no use for them */
 } Finding;
 
 typedef struct {

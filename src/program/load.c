@@ -4,13 +4,14 @@
 #include "program/hunk_reader.h"
 #include "program/identify.h"
 #include "program/sidecar.h"
+#include "program/stage.h"
 
 Program *program_load(const char *path, const LoadOptions *options, GError **error)
 {
     static const LoadOptions defaults = {0};
     if (!options)
         options = &defaults;
-    g_autoptr(GBytes) contents = file_read(path, MAX_SOURCE_BYTES, error);
+    g_autoptr(GBytes) contents = stage_read(path, options, error);
     if (contents && hunk_is_executable(contents) && options->platform != PLATFORM_ATARI2600)
         return hunk_read(path, contents, options, error);
     if (!contents || !identify_format(path, contents, error))

@@ -28,6 +28,7 @@ typedef struct {
     bool image_only;                    /* the caller wants no lines or symbols, which saves time */
     Platform platform;                  /* overrides what the content suggests */
     const char *const *with;            /* Amiga: further sources to link; NULL-terminated, or NULL */
+    GHashTable *drafts;                 /* 2600: real path -> GBytes to assemble in place of that file; or NULL */
 } LoadOptions;
 
 typedef struct Program Program;

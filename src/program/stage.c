@@ -37,6 +37,13 @@ static const char *shipped_header(const char *name, char **shown)
     return NULL;
 }
 
+GBytes *stage_read(const char *path, const LoadOptions *options, GError **error)
+{
+    g_autofree char *real = options->drafts ? realpath(path, NULL) : NULL;
+    GBytes *draft = real ? g_hash_table_lookup(options->drafts, real) : NULL;
+    return draft ? g_bytes_ref(draft) : file_read(path, MAX_SOURCE_BYTES, error);
+}
+
 static GBytes *read_within_limits(Stage *stage, const char *path, GError **error)
 {
     if (!project_admits(stage->project, path, error))
@@ -49,7 +56,7 @@ static GBytes *read_within_limits(Stage *stage, const char *path, GError **error
         fail(error, "the project's files are over the limit of %d MiB", MAX_SOURCE_BYTES >> 20);
         return NULL;
     }
-    GBytes *contents = file_read(path, MAX_SOURCE_BYTES, error);
+    GBytes *contents = stage_read(path, stage->options, error);
     stage->bytes_read += contents ? g_bytes_get_size(contents) : 0;
     return contents;
 }
@@ -184,6 +191,7 @@ Stage *stage_new(const Workspace *workspace, const char *path, const Text *text,
     g_autoptr(Stage) stage = g_new(Stage, 1);
     *stage = (Stage){
         .workspace = workspace,
+        .options = options,
         .project = project_new(path, options->include_folders),
         .expander = expander_new(),
         .strings = g_string_chunk_new(1024),

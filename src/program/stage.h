@@ -18,6 +18,9 @@
 
 typedef struct Stage Stage;
 
+/* The draft that the options have of a file, or else the file. */
+GBytes *stage_read(const char *path, const LoadOptions *options, GError **error);
+
 /* `text` must outlive the stage. */
 Stage *stage_new(const Workspace *workspace, const char *path, const Text *text, const LoadOptions *options,
                  GError **error);

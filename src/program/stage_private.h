@@ -7,6 +7,7 @@
 
 struct Stage {
     const Workspace *workspace;
+    const LoadOptions *options;
     Project *project;
     Expander *expander;
     GStringChunk *strings;
