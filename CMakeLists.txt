@@ -32,7 +32,7 @@ target_compile_options(workbench PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(workbench PUBLIC PkgConfig::LIBRARIES GIF::GIF m)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(src/atari/tia_paint_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(src/atari/tia_paint_avx2.c src/amiga/denise_draw_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
 include(cmake/Embed.cmake)

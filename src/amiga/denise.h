@@ -12,6 +12,7 @@ enum {
     DENISE_COLOURS = 32,
     DENISE_MAX_WRITES = 256, /* one a slot */
     DENISE_MAX_LOADS = 128,
+    DENISE_SLACK_BYTES = 48, /* words are copied in blocks, so this many bytes after them may be read */
 };
 
 typedef struct {
@@ -32,20 +33,27 @@ typedef struct {
     uint16_t reg, value;
 } DeniseWrite;
 
-/* A load is a write to BPL1DAT, which hands all the planes' words to the shift registers. */
+/* A load is a write to BPL1DAT, which offers all the planes' words to the shift registers. */
 typedef struct {
-    uint16_t write_count, load_count;
+    uint16_t x; /* the first pixel that the first load can reach */
+    uint8_t first, count;
+    uint16_t step_pixels;
+} LoadRun;
+
+typedef struct {
+    uint16_t write_count, load_count, run_count;
     uint16_t collisions_from_x; /* CLXDAT has been read up to here */
     int16_t row;
-    uint8_t load_clocks[DENISE_MAX_LOADS];
-    uint8_t words[DENISE_PLANES][2 * DENISE_MAX_LOADS]; /* high byte first */
+    uint8_t written; /* the kinds of register */
+    uint8_t words[DENISE_PLANES][2 * DENISE_MAX_LOADS + DENISE_SLACK_BYTES]; /* high byte first */
+    LoadRun runs[DENISE_MAX_LOADS];
     DeniseWrite writes[DENISE_MAX_WRITES];
 } DeniseLine;
 
 /* All zeros at power-on. */
 typedef struct {
     DeniseRegisters registers; /* at the start of the first line that is not yet drawn */
-    uint16_t bpldat[DENISE_PLANES];
+    uint8_t bpldat[DENISE_PLANES][2];
     uint16_t clxdat;
     /* The right edge of a row is drawn in the first clocks of the next line, so a line waits for the next to end. */
     uint16_t waiting_clocks; /* the length of the line that waits, or 0 */

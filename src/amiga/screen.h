@@ -8,17 +8,17 @@ enum {
     /* In low-resolution pixels, counted as DIWSTRT counts them. */
     SCREEN_FIRST_X = 0x5C,
     SCREEN_WIDTH = 376,
-    SCREEN_PITCH = 384, /* whole vectors; the pixels past the width are 0 */
     SCREEN_FIRST_LINE = 26,
     SCREEN_ROWS = 286,
     SCREEN_NTSC_FIRST_LINE = 21,
     SCREEN_NTSC_ROWS = 241,
 };
 
-/* A high-resolution row has the left half of each pixel in `pixels`, and the right half in `right_halves`. */
+/* A high-resolution row has the left half of each pixel in `pixels`, and the right half in `right_halves`. The
+ * spare row lets whole vectors be stored at the end of the last. */
 typedef struct {
-    uint16_t pixels[SCREEN_ROWS][SCREEN_PITCH];
-    uint16_t right_halves[SCREEN_ROWS][SCREEN_PITCH];
+    uint16_t pixels[SCREEN_ROWS + 1][SCREEN_WIDTH];
+    uint16_t right_halves[SCREEN_ROWS + 1][SCREEN_WIDTH];
     bool split[SCREEN_ROWS]; /* whether any halves differ in this row; if not, `right_halves` means nothing */
 } Screen;
 

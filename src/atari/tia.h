@@ -111,12 +111,3 @@ ALWAYS_INLINE void pixels_fill(uint8_t *pixels, uint8_t colour)
 void tia_redraw_playfield(Tia *tia, int clock);
 void tia_paint(const Tia *tia, int end_clock, uint8_t *row);
 void tia_paint_avx2(const Tia *tia, int end_clock, uint8_t *row);
-
-ALWAYS_INLINE bool host_has_avx2(void)
-{
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx2");
-#else
-    return false;
-#endif
-}

@@ -1,0 +1,2 @@
+#define DRAW_LINE denise_draw
+#include "amiga/denise_draw.h"

@@ -1,0 +1,317 @@
+/* A line's playfields and sprites become colours and collisions, a span at a time between changes of the registers.
+ *
+ * This is compiled for each kind of vector; the including file names the function DRAW_LINE. Spans are drawn from left
+ * to right in whole vectors, and each covers what the one before ran over. */
+#pragma once
+
+#include "amiga/denise_planes.h"
+#include "amiga/denise_sprites.h"
+
+enum {
+    SCREEN_END_X = SCREEN_FIRST_X + SCREEN_WIDTH,
+    FIRST_SPRITE_COLOUR = 16,
+    PLAYFIELD_2_COLOURS = 8,
+    PLANE_5 = 0x10,
+    LAST_LEGAL_PRIORITY = 4,
+    NOT_A_SPRITE = 0x80,
+};
+
+typedef struct {
+    Playfield playfield;
+    Sprites sprites;
+    unsigned halves;
+    uint16_t *rows[2]; /* for each half; NULL if no one looks */
+    unsigned held_x;
+    uint16_t held; /* the colour that HAM modifies, as it is before that x */
+} Drawing;
+
+static inline unsigned smaller(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+static inline unsigned larger(unsigned a, unsigned b)
+{
+    return a > b ? a : b;
+}
+
+ALWAYS_INLINE Pixels shown_planes(const DeniseRegisters *registers)
+{
+    return all((1U << planes_shown(registers->bplcon0)) - 1);
+}
+
+ALWAYS_INLINE bool is_ham(unsigned bplcon0)
+{
+    return (bplcon0 & (BPLCON0_HOMOD | BPLCON0_DBLPF | BPLCON0_HIRES)) == BPLCON0_HOMOD;
+}
+
+/* Without dual playfields, a sprite collides with the odd planes only where the even ones match too. */
+static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *registers, unsigned from_x, unsigned to_x)
+{
+    const Sprites *sprites = &drawing->sprites;
+    unsigned clxcon = registers->clxcon, enabled = clxcon >> CLXCON_ENBP_SHIFT & (ODD_PLANES | EVEN_PLANES);
+    Pixels for_odd = all(registers->bplcon0 & BPLCON0_DBLPF ? enabled & ODD_PLANES : enabled);
+    Pixels shown = shown_planes(registers), both = {0}, odd = {0}, even = {0}, touching[SPRITE_PAIRS - 1] = {{0}};
+    for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
+        Pixels inside = where_first(to_x - x), pairs = {0};
+        if (sprites->any_words & words_under(x, VECTOR_PIXELS)) {
+            FOR_EACH_IN(pair, sprites->pairs)
+            {
+                Pixels counted = all(clxcon >> (CLXCON_ENSP_SHIFT + pair) & 1 ? PAIR_BITS : EVEN_SPRITE_BITS);
+                pairs |= ~where_zero(pixels_at(sprites->pixels[pair] + x) & counted) & all(1U << pair) & inside;
+            }
+            for (unsigned pair = 0; pair < SPRITE_PAIRS - 1; pair++)
+                touching[pair] |= pairs & where_set(pairs, all(1U << pair));
+        }
+        for (unsigned half = 0; half < drawing->halves; half++) {
+            Pixels wrong = (pixels_at(drawing->playfield.halves[half] + x) & shown) ^ all(clxcon);
+            both |= where_zero(wrong & all(enabled)) & inside;
+            odd |= where_zero(wrong & for_odd) & pairs;
+            even |= where_zero(wrong & all(enabled & EVEN_PLANES)) & pairs;
+        }
+    }
+    unsigned touched[] = {bits_of_any(touching[0]), bits_of_any(touching[1]), bits_of_any(touching[2])};
+    return (bits_of_any(both) & CLXDAT_PLAYFIELDS) | bits_of_any(odd) << CLXDAT_ODD_PLANES_SHIFT |
+           bits_of_any(even) << CLXDAT_EVEN_PLANES_SHIFT | pair_collisions(touched);
+}
+
+/* `in_front` is how many pairs are in front of the playfield at each pixel. */
+ALWAYS_INLINE Pixels add_sprites(const Sprites *sprites, unsigned x, Pixels indices, Pixels in_front)
+{
+    for (unsigned pair = SPRITE_PAIRS; pair-- > 0;) {
+        if (!(sprites->words_reached[pair] & words_under(x, VECTOR_PIXELS)))
+            continue;
+        Pixels pixels = pixels_at(sprites->pixels[pair] + x), both = pixels & PAIR_BITS;
+        Pixels even = pixels & EVEN_SPRITE_BITS, alone = choose(where_zero(even), both >> 2, even) | all(4 * pair);
+        Pixels seen = ~where_zero(both) & (Pixels)((SignedPixels)in_front > (SignedPixels)all(pair));
+        indices = choose(seen, choose(where_set(pixels, all(PAIR_ATTACHED)), both, alone) | FIRST_SPRITE_COLOUR, indices);
+    }
+    return indices;
+}
+
+ALWAYS_INLINE unsigned priority_of(const DeniseRegisters *registers, unsigned playfield)
+{
+    return registers->bplcon2 >> (playfield == 2 ? BPLCON2_PF2P_SHIFT : 0) & BPLCON2_PRIORITY;
+}
+
+/* A single playfield has the priority of playfield 2. */
+ALWAYS_INLINE Pixels pairs_in_front(const DeniseRegisters *registers, Pixels planes)
+{
+    return (where_zero(planes) & SPRITE_PAIRS) | all(priority_of(registers, 2));
+}
+
+ALWAYS_INLINE Pixels alternate_bits(Pixels planes)
+{
+    return (planes & 1) | (planes >> 1 & 2) | (planes >> 2 & 4);
+}
+
+/* A playfield with a priority past the legal ones shows colour 0, and still hides the other. */
+ALWAYS_INLINE Pixels dual_playfield(const DeniseRegisters *registers, Pixels planes, Pixels *in_front)
+{
+    Pixels first = alternate_bits(planes), second = alternate_bits(planes >> 1);
+    Pixels is_second = ~where_zero(second) & (registers->bplcon2 & BPLCON2_PF2PRI ? ~all(0) : where_zero(first));
+    Pixels priority = choose(is_second, all(priority_of(registers, 2)), all(priority_of(registers, 1)));
+    *in_front = (where_zero(planes) & SPRITE_PAIRS) | priority;
+    return choose(is_second, second | PLAYFIELD_2_COLOURS, first) &
+           ~(Pixels)((SignedPixels)priority > LAST_LEGAL_PRIORITY);
+}
+
+/* `bits` is the most that an index has, sprites aside. `plain` promises one playfield with a legal priority. */
+ALWAYS_INLINE void paint_vectors(const Drawing *drawing, const DeniseRegisters *registers, unsigned half,
+                                 unsigned from_x, unsigned to_x, unsigned bits, bool plain)
+{
+    Palette palette = palette_of(registers->colours);
+    Pixels shown = shown_planes(registers);
+    uint32_t sprite_words = drawing->sprites.any_words;
+    uint16_t *to = drawing->rows[half] + (from_x - SCREEN_FIRST_X);
+    for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS, to += VECTOR_PIXELS) {
+        Pixels planes = pixels_at(drawing->playfield.halves[half] + x) & shown, indices = planes, in_front = {0};
+        bool dual = !plain && registers->bplcon0 & BPLCON0_DBLPF;
+        if (dual)
+            indices = dual_playfield(registers, planes, &in_front);
+        else if (!plain && priority_of(registers, 2) > LAST_LEGAL_PRIORITY) /* plane 5 then hides the others */
+            indices = choose(where_set(planes, all(PLANE_5)), all(PLANE_5), planes);
+        if (sprite_words && sprite_words & words_under(x, VECTOR_PIXELS)) {
+            indices = add_sprites(&drawing->sprites, x, indices, dual ? in_front : pairs_in_front(registers, planes));
+            colours_store(to, indices, &palette, larger(bits, 5));
+        } else {
+            colours_store(to, indices, &palette, bits);
+        }
+    }
+}
+
+/* Planes 5 and 6 choose between a colour register and new blue, red or green for the pixel before. That goes on behind
+ * the border and the sprites. */
+static void hold_and_modify(Drawing *drawing, const DeniseRegisters *registers, unsigned to_x)
+{
+    static const uint16_t KEPT[] = {0, 0xFF0, 0x0FF, 0xF0F}, FACTORS[] = {0, 0x001, 0x100, 0x010};
+    static const uint16_t FROM_REGISTER[] = {COLOUR_BITS, 0, 0, 0};
+    unsigned held = drawing->held, shown = shown_planes(registers)[0];
+    const uint8_t *planes = drawing->playfield.halves[0];
+    uint16_t *row = drawing->rows[0];
+    for (unsigned x = drawing->held_x; x < to_x; x++) {
+        unsigned control = (planes[x] & shown) >> 4, value = planes[x] & shown & 0xF;
+        held = (held & KEPT[control]) | (value * FACTORS[control] | (registers->colours[value] & FROM_REGISTER[control]));
+        if (x >= SCREEN_FIRST_X)
+            row[x - SCREEN_FIRST_X] = (uint16_t)held;
+    }
+    drawing->held = (uint16_t)held;
+    drawing->held_x = to_x;
+}
+
+static void finish_ham(const Drawing *drawing, const DeniseRegisters *registers, unsigned from_x, unsigned to_x)
+{
+    uint16_t *to = drawing->rows[0] + (from_x - SCREEN_FIRST_X);
+    for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
+        if (!(drawing->sprites.any_words & words_under(x, VECTOR_PIXELS)))
+            continue;
+        Pixels planes = pixels_at(drawing->playfield.halves[0] + x) & shown_planes(registers);
+        Pixels indices = add_sprites(&drawing->sprites, x, all(NOT_A_SPRITE), pairs_in_front(registers, planes));
+        for (unsigned i = 0; i < VECTOR_PIXELS; i++)
+            if (indices[i] != NOT_A_SPRITE)
+                to[x - from_x + i] = registers->colours[indices[i]];
+    }
+    if (drawing->halves == 2)
+        memcpy(drawing->rows[1] + (from_x - SCREEN_FIRST_X), to, (to_x - from_x) * sizeof *to);
+}
+
+ALWAYS_INLINE void paint_span(Drawing *drawing, const DeniseRegisters *registers, bool border, unsigned from_x,
+                              unsigned to_x)
+{
+    to_x = smaller(to_x, SCREEN_END_X);
+    bool ham = drawing->held_x != NEVER_X && is_ham(registers->bplcon0);
+    if (UNLIKELY(ham) && from_x < to_x) {
+        if (drawing->held_x != from_x)
+            drawing->held = registers->colours[0];
+        drawing->held_x = from_x;
+        hold_and_modify(drawing, registers, to_x);
+    }
+    from_x = larger(from_x, SCREEN_FIRST_X);
+    if (from_x >= to_x)
+        return;
+    if (UNLIKELY(ham) && !border) {
+        finish_ham(drawing, registers, from_x, to_x);
+        return;
+    }
+    for (unsigned half = 0; half < drawing->halves; half++) {
+        unsigned planes = planes_shown(registers->bplcon0);
+        if (border)
+            colours_fill(drawing->rows[half] + (from_x - SCREEN_FIRST_X), to_x - from_x, registers->colours[0]);
+        else if (registers->bplcon0 & BPLCON0_DBLPF)
+            paint_vectors(drawing, registers, half, from_x, to_x, 4, false);
+        else if (planes <= 4)
+            paint_vectors(drawing, registers, half, from_x, to_x, 4, true);
+        else if (planes == 5 && priority_of(registers, 2) <= LAST_LEGAL_PRIORITY)
+            paint_vectors(drawing, registers, half, from_x, to_x, 5, true);
+        else
+            paint_vectors(drawing, registers, half, from_x, to_x, 6, false);
+    }
+}
+
+ALWAYS_INLINE void write_register(DeniseRegisters *registers, DeniseWrite write)
+{
+    enum { DIWSTOP_H8 = 0x100 };
+    if (write.reg >= COLOR00)
+        registers->colours[(write.reg - COLOR00) / 2 % DENISE_COLOURS] = write.value & COLOUR_BITS;
+    else if (write.reg == BPLCON0)
+        registers->bplcon0 = write.value;
+    else if (write.reg == BPLCON1)
+        registers->bplcon1 = write.value;
+    else if (write.reg == BPLCON2)
+        registers->bplcon2 = write.value;
+    else if (write.reg == CLXCON)
+        registers->clxcon = write.value;
+    else if (write.reg == DIWSTRT)
+        registers->window_start = write.value & UINT8_MAX;
+    else if (write.reg == DIWSTOP)
+        registers->window_stop = (write.value & UINT8_MAX) | DIWSTOP_H8;
+}
+
+/* The window is a flip-flop: if the counter never meets an edge, it stays as it is from line to line. */
+ALWAYS_INLINE unsigned next_window_edge(const DeniseRegisters *registers, unsigned clocks, unsigned x)
+{
+    unsigned edge_x = x_of_counter(registers->window_open ? registers->window_stop : registers->window_start, clocks);
+    return edge_x >= x ? edge_x : NEVER_X;
+}
+
+/* `shown_x` is where the line's first load ends the border. */
+ALWAYS_INLINE unsigned walk_spans(Drawing *drawing, DeniseRegisters *registers, const DeniseLine *line, unsigned clocks,
+                                  unsigned shown_x, unsigned collisions_to_x, bool painting)
+{
+    const DeniseWrite *write = line->writes, *end = write + (line->written & ~WROTE_SPRITE ? line->write_count : 0);
+    unsigned collisions = 0, border_x = 0;
+    for (unsigned x = 0;; write++) {
+        while (write < end && is_sprite_register(write->reg))
+            write++;
+        unsigned write_x = write < end ? write->x : line_end_x(clocks);
+        while (x < write_x) {
+            unsigned edge_x = next_window_edge(registers, clocks, x), to_x = smaller(edge_x, write_x);
+            unsigned from_x = larger(x, shown_x);
+            if (registers->window_open && from_x < to_x) {
+                unsigned first = larger(from_x, line->collisions_from_x), last = smaller(to_x, collisions_to_x);
+                if (first < last)
+                    collisions |= collide_span(drawing, registers, first, last);
+                if (painting) {
+                    paint_span(drawing, registers, true, border_x, from_x);
+                    paint_span(drawing, registers, false, from_x, to_x);
+                    border_x = to_x;
+                }
+            }
+            registers->window_open ^= edge_x < write_x;
+            x = to_x;
+        }
+        if (painting) {
+            paint_span(drawing, registers, true, border_x, write_x);
+            border_x = write_x;
+        }
+        if (write == end)
+            return collisions;
+        write_register(registers, *write);
+    }
+}
+
+static unsigned paint_row(Drawing *drawing, DeniseRegisters *registers, const DeniseLine *line, unsigned clocks,
+                          unsigned collisions_to_x, Screen *screen)
+{
+    uint16_t next_rows[2][VECTOR_PIXELS];
+    drawing->rows[0] = screen->pixels[line->row];
+    drawing->rows[1] = screen->right_halves[line->row];
+    bool two = drawing->halves == 2;
+    memcpy(next_rows[0], screen->pixels[line->row + 1], sizeof next_rows[0]);
+    if (two)
+        memcpy(next_rows[1], screen->right_halves[line->row + 1], sizeof next_rows[1]);
+    unsigned collisions = 0;
+    if (line->load_count) {
+        drawing->held_x = 0;
+        drawing->held = registers->colours[0];
+        collisions = walk_spans(drawing, registers, line, clocks, line->runs[0].x - BORDER_END_LEAD, collisions_to_x, true);
+    } else {
+        drawing->held_x = NEVER_X;
+        walk_spans(drawing, registers, line, clocks, NEVER_X, 0, true);
+    }
+    memcpy(screen->pixels[line->row + 1], next_rows[0], sizeof next_rows[0]);
+    if (two)
+        memcpy(screen->right_halves[line->row + 1], next_rows[1], sizeof next_rows[1]);
+    screen->split[line->row] = two && memcmp(drawing->rows[0], drawing->rows[1], sizeof screen->pixels[0]) != 0;
+    return collisions;
+}
+
+uint16_t DRAW_LINE(DeniseRegisters *registers, const DeniseLine *line, unsigned clocks, unsigned collisions_to_x,
+                   uint16_t known, Screen *screen)
+{
+    Drawing drawing;
+    drawing.halves = 1;
+    sprites_fire(&drawing.sprites, registers, line, clocks);
+    bool colliding = line->load_count && line->collisions_from_x < smaller(collisions_to_x, line_end_x(clocks)) &&
+                     possible_collisions(&drawing.sprites) & ~(unsigned)known;
+    if (colliding || (screen && line->load_count)) {
+        drawing.halves = playfield_shift(&drawing.playfield, registers, line, line_end_x(clocks));
+        sprites_shift(&drawing.sprites);
+    }
+    if (screen)
+        return (uint16_t)paint_row(&drawing, registers, line, clocks, colliding ? collisions_to_x : 0, screen);
+    if (colliding)
+        return (uint16_t)walk_spans(&drawing, registers, line, clocks, line->runs[0].x - BORDER_END_LEAD,
+                                    collisions_to_x, false);
+    return (uint16_t)walk_spans(&drawing, registers, line, clocks, NEVER_X, 0, false);
+}

@@ -1,0 +1,127 @@
+/* The sprites' comparators and shift registers. */
+#pragma once
+
+#include "amiga/denise_vectors.h"
+#include "base/bits.h"
+
+enum { EVEN_SPRITE_BITS = 0x03, ODD_SPRITE_BITS = 0x0C, PAIR_BITS = 0x0F, PAIR_ATTACHED = 0x10 };
+
+/* An armed sprite is fired whenever the counter equals its position. A change of ATTACH is a shot with no sprite. */
+typedef struct {
+    uint16_t x, data, datb;
+    uint8_t pair;
+    uint8_t bits; /* those of the pair's pixels that it replaces */
+    bool attached;
+} Shot;
+
+typedef struct {
+    unsigned shot_count;
+    unsigned pairs;                                 /* a bit for each that has been fired */
+    uint32_t words_reached[SPRITE_PAIRS], any_words; /* a bit for each 16 pixels of the line */
+    Shot shots[2 * DENISE_MAX_WRITES + DENISE_SPRITES];
+    _Alignas(VECTOR_PIXELS) uint8_t pixels[SPRITE_PAIRS][LINE_BUFFER_PIXELS];
+} Sprites;
+
+/* The bits of `words_reached` for these pixels, which are at most 32. */
+ALWAYS_INLINE uint32_t words_under(unsigned x, unsigned count)
+{
+    return (uint32_t)((2ULL << (x + count - 1) / WORD_PIXELS) - (1ULL << x / WORD_PIXELS));
+}
+
+ALWAYS_INLINE bool is_attached(const DeniseRegisters *registers, unsigned pair)
+{
+    return registers->sprites[2 * pair + 1].ctl & SPRCTL_ATTACH;
+}
+
+ALWAYS_INLINE void fire_pair(Sprites *sprites, const DeniseRegisters *registers, unsigned pair, unsigned clocks,
+                             unsigned from_x, unsigned to_x)
+{
+    for (unsigned odd = 0; odd < 2; odd++) {
+        if (!(registers->armed >> (2 * pair + odd) & 1))
+            continue;
+        const SpriteRegisters *sprite = &registers->sprites[2 * pair + odd];
+        unsigned x = x_of_counter((sprite->pos & UINT8_MAX) << 1 | (sprite->ctl & SPRCTL_SH0), clocks);
+        if (x < from_x || x >= to_x || (!(sprite->data | sprite->datb) && !(sprites->pairs >> pair & 1)))
+            continue;
+        x += SPRITE_OUTPUT_DELAY;
+        sprites->shots[sprites->shot_count++] = (Shot){
+            (uint16_t)x,   sprite->data, sprite->datb, (uint8_t)pair, odd ? ODD_SPRITE_BITS : EVEN_SPRITE_BITS,
+            is_attached(registers, pair),
+        };
+        sprites->pairs |= 1U << pair;
+        sprites->words_reached[pair] |= words_under(x, WORD_PIXELS);
+        sprites->any_words |= words_under(x, WORD_PIXELS);
+    }
+}
+
+ALWAYS_INLINE void write_sprite(DeniseRegisters *registers, DeniseWrite write)
+{
+    unsigned number = sprite_of_register(write.reg), field = (write.reg - SPR0POS) % (SPR1POS - SPR0POS);
+    memcpy((uint8_t *)&registers->sprites[number] + field, &write.value, sizeof write.value);
+    if (field == SPR0CTL - SPR0POS)
+        registers->armed &= (uint8_t) ~(1U << number);
+    if (field == SPR0DATA - SPR0POS)
+        registers->armed |= (uint8_t)(1U << number);
+}
+
+/* Takes the sprites' registers through the line, and lists the shots. */
+ALWAYS_INLINE void sprites_fire(Sprites *sprites, DeniseRegisters *registers, const DeniseLine *line, unsigned clocks)
+{
+    sprites->shot_count = sprites->pairs = sprites->any_words = 0;
+    memset(sprites->words_reached, 0, sizeof sprites->words_reached);
+    unsigned done_x[SPRITE_PAIRS] = {0};
+    for (unsigned i = 0; line->written & WROTE_SPRITE && i < line->write_count; i++) {
+        DeniseWrite write = line->writes[i];
+        if (!is_sprite_register(write.reg))
+            continue;
+        unsigned pair = sprite_of_register(write.reg) / 2;
+        fire_pair(sprites, registers, pair, clocks, done_x[pair], write.x);
+        done_x[pair] = write.x;
+        bool was_attached = is_attached(registers, pair);
+        write_sprite(registers, write);
+        if (UNLIKELY(was_attached != is_attached(registers, pair)) && sprites->pairs >> pair & 1)
+            sprites->shots[sprites->shot_count++] =
+                (Shot){.x = write.x + SPRITE_OUTPUT_DELAY, .pair = (uint8_t)pair, .attached = !was_attached};
+    }
+    for (unsigned pair = 0; registers->armed && pair < SPRITE_PAIRS; pair++)
+        fire_pair(sprites, registers, pair, clocks, done_x[pair], NEVER_X);
+}
+
+ALWAYS_INLINE Pixels spread_word(uint16_t word)
+{
+    const uint8_t bytes[4] = {(uint8_t)(word >> 8), (uint8_t)word};
+    return spread(bytes, false, 0);
+}
+
+ALWAYS_INLINE void sprites_shift(Sprites *sprites)
+{
+    enum { DATA_BITS = 0x05, DATB_BITS = 0x0A };
+    FOR_EACH_IN(pair, sprites->pairs)
+#pragma GCC unroll 36
+    for (unsigned x = 0; x < LINE_BUFFER_PIXELS; x += VECTOR_PIXELS)
+        pixels_store(sprites->pixels[pair] + x, all(0));
+    for (unsigned i = 0; i < sprites->shot_count; i++) {
+        Shot shot = sprites->shots[i];
+        uint8_t *at = sprites->pixels[shot.pair] + shot.x;
+        Pixels pixels = (spread_word(shot.data) & DATA_BITS) | (spread_word(shot.datb) & DATB_BITS) |
+                        all(shot.attached ? PAIR_ATTACHED : 0);
+        pixels_store(at, choose(where_first(WORD_PIXELS) & all(shot.bits | PAIR_ATTACHED), pixels, pixels_at(at)));
+    }
+}
+
+/* The bits of CLXDAT for pairs 0 and 1, 0 and 2, and so on, given for each pair the set of pairs that it touches. */
+ALWAYS_INLINE unsigned pair_collisions(const unsigned touched[SPRITE_PAIRS - 1])
+{
+    return (touched[0] >> 1) << 9 | (touched[1] >> 2) << 12 | (touched[2] >> 3) << 14;
+}
+
+/* No other bit of CLXDAT can be set by this line. */
+ALWAYS_INLINE unsigned possible_collisions(const Sprites *sprites)
+{
+    unsigned touched[SPRITE_PAIRS - 1] = {0};
+    for (unsigned pair = 0; sprites->pairs & (sprites->pairs - 1) && pair < SPRITE_PAIRS - 1; pair++)
+        for (unsigned other = pair + 1; other < SPRITE_PAIRS; other++)
+            touched[pair] |= (sprites->words_reached[pair] & sprites->words_reached[other] ? 1U : 0) << other;
+    return CLXDAT_PLAYFIELDS | sprites->pairs << CLXDAT_ODD_PLANES_SHIFT | sprites->pairs << CLXDAT_EVEN_PLANES_SHIFT |
+           pair_collisions(touched);
+}
