@@ -9,15 +9,11 @@ static unsigned delay_of(unsigned reg)
     if (is_sprite_register(reg))
         return SPRITE_DELAY;
     switch (reg) {
-    case BPLCON0:
-        return BPLCON0_DELAY;
-    case BPLCON1:
-        return BPLCON1_DELAY;
+    case BPLCON0: return BPLCON0_DELAY;
+    case BPLCON1: return BPLCON1_DELAY;
     case DIWSTRT:
-    case DIWSTOP:
-        return WINDOW_DELAY;
-    default:
-        return BPLCON2_DELAY;
+    case DIWSTOP: return WINDOW_DELAY;
+    default: return BPLCON2_DELAY;
     }
 }
 

@@ -55,8 +55,7 @@ static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *regi
     for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
         Pixels inside = where_first(to_x - x), pairs = {0};
         if (sprites->any_words & words_under(x, VECTOR_PIXELS)) {
-            FOR_EACH_IN(pair, sprites->pairs)
-            {
+            FOR_EACH_IN(pair, sprites->pairs) {
                 Pixels counted = all(clxcon >> (CLXCON_ENSP_SHIFT + pair) & 1 ? PAIR_BITS : EVEN_SPRITE_BITS);
                 pairs |= ~where_zero(pixels_at(sprites->pixels[pair] + x) & counted) & all(1U << pair) & inside;
             }
@@ -84,7 +83,8 @@ ALWAYS_INLINE Pixels add_sprites(const Sprites *sprites, unsigned x, Pixels indi
         Pixels pixels = pixels_at(sprites->pixels[pair] + x), both = pixels & PAIR_BITS;
         Pixels even = pixels & EVEN_SPRITE_BITS, alone = choose(where_zero(even), both >> 2, even) | all(4 * pair);
         Pixels seen = ~where_zero(both) & (Pixels)((SignedPixels)in_front > (SignedPixels)all(pair));
-        indices = choose(seen, choose(where_set(pixels, all(PAIR_ATTACHED)), both, alone) | FIRST_SPRITE_COLOUR, indices);
+        indices =
+            choose(seen, choose(where_set(pixels, all(PAIR_ATTACHED)), both, alone) | FIRST_SPRITE_COLOUR, indices);
     }
     return indices;
 }
@@ -151,7 +151,8 @@ static void hold_and_modify(Drawing *drawing, const DeniseRegisters *registers, 
     uint16_t *row = drawing->rows[0];
     for (unsigned x = drawing->held_x; x < to_x; x++) {
         unsigned control = (planes[x] & shown) >> 4, value = planes[x] & shown & 0xF;
-        held = (held & KEPT[control]) | (value * FACTORS[control] | (registers->colours[value] & FROM_REGISTER[control]));
+        held =
+            (held & KEPT[control]) | (value * FACTORS[control] | (registers->colours[value] & FROM_REGISTER[control]));
         if (x >= SCREEN_FIRST_X)
             row[x - SCREEN_FIRST_X] = (uint16_t)held;
     }
@@ -284,7 +285,8 @@ static unsigned paint_row(Drawing *drawing, DeniseRegisters *registers, const De
     if (line->load_count) {
         drawing->held_x = 0;
         drawing->held = registers->colours[0];
-        collisions = walk_spans(drawing, registers, line, clocks, line->runs[0].x - BORDER_END_LEAD, collisions_to_x, true);
+        collisions =
+            walk_spans(drawing, registers, line, clocks, line->runs[0].x - BORDER_END_LEAD, collisions_to_x, true);
     } else {
         drawing->held_x = NEVER_X;
         walk_spans(drawing, registers, line, clocks, NEVER_X, 0, true);

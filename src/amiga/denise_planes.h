@@ -67,7 +67,7 @@ static void change_resolution(Shifter *shifter, bool hires, unsigned x)
     for (unsigned i = 0; i < 2 * WORD_PIXELS; i++) {
         unsigned bit = shifter->bits_gone + (hires ? i : i / 2), pixel = 0;
         FOR_EACH_IN(plane, bit < WORD_PIXELS ? shifter->planes : 0)
-        pixel |= (shifter->line->words[plane][2 * shifter->word + bit / 8] >> (7 - bit % 8) & 1U) << plane;
+            pixel |= (shifter->line->words[plane][2 * shifter->word + bit / 8] >> (7 - bit % 8) & 1U) << plane;
         shifter->out->halves[i % 2][x + i / 2] = (uint8_t)pixel;
     }
 }
@@ -149,7 +149,8 @@ ALWAYS_INLINE unsigned playfield_shift(Playfield *playfield, const DeniseRegiste
         }
     }
     unsigned planes = (1U << count) - 1, halves = modes & BPLCON0_HIRES ? 2 : 1;
-    Shifter shifter = {.line = line, .out = playfield, .planes = apart ? planes & ODD_PLANES : planes, .halves = halves};
+    Shifter shifter = {
+        .line = line, .out = playfield, .planes = apart ? planes & ODD_PLANES : planes, .halves = halves};
     shift_line(shifter, registers, 0, end_x);
     if (apart && planes & EVEN_PLANES) {
         Playfield even;

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     unsigned shot_count;
-    unsigned pairs;                                 /* a bit for each that has been fired */
+    unsigned pairs;                                  /* a bit for each that has been fired */
     uint32_t words_reached[SPRITE_PAIRS], any_words; /* a bit for each 16 pixels of the line */
     Shot shots[2 * DENISE_MAX_WRITES + DENISE_SPRITES];
     _Alignas(VECTOR_PIXELS) uint8_t pixels[SPRITE_PAIRS][LINE_BUFFER_PIXELS];
@@ -45,7 +45,11 @@ ALWAYS_INLINE void fire_pair(Sprites *sprites, const DeniseRegisters *registers,
             continue;
         x += SPRITE_OUTPUT_DELAY;
         sprites->shots[sprites->shot_count++] = (Shot){
-            (uint16_t)x,   sprite->data, sprite->datb, (uint8_t)pair, odd ? ODD_SPRITE_BITS : EVEN_SPRITE_BITS,
+            (uint16_t)x,
+            sprite->data,
+            sprite->datb,
+            (uint8_t)pair,
+            odd ? ODD_SPRITE_BITS : EVEN_SPRITE_BITS,
             is_attached(registers, pair),
         };
         sprites->pairs |= 1U << pair;
@@ -98,8 +102,8 @@ ALWAYS_INLINE void sprites_shift(Sprites *sprites)
     enum { DATA_BITS = 0x05, DATB_BITS = 0x0A };
     FOR_EACH_IN(pair, sprites->pairs)
 #pragma GCC unroll 36
-    for (unsigned x = 0; x < LINE_BUFFER_PIXELS; x += VECTOR_PIXELS)
-        pixels_store(sprites->pixels[pair] + x, all(0));
+        for (unsigned x = 0; x < LINE_BUFFER_PIXELS; x += VECTOR_PIXELS)
+            pixels_store(sprites->pixels[pair] + x, all(0));
     for (unsigned i = 0; i < sprites->shot_count; i++) {
         Shot shot = sprites->shots[i];
         uint8_t *at = sprites->pixels[shot.pair] + shot.x;

@@ -82,7 +82,8 @@ ALWAYS_INLINE Pixels repeat_bytes(const uint8_t *bytes, bool hires)
     if (hires) {
         int64_t eight;
         memcpy(&eight, bytes, sizeof eight);
-        return (Pixels)_mm256_shuffle_epi8(_mm256_set1_epi64x(eight), (__m256i)((Quads){0, 1, 2, 3, 4, 5, 6, 7} * FOUR));
+        return (Pixels)_mm256_shuffle_epi8(_mm256_set1_epi64x(eight),
+                                           (__m256i)((Quads){0, 1, 2, 3, 4, 5, 6, 7} * FOUR));
     }
     int32_t four;
     memcpy(&four, bytes, sizeof four);

@@ -32,7 +32,7 @@ typedef struct {
     uint16_t len, per, dat, buffer, words_left;
     uint8_t vol, state;
     int8_t sample;
-    bool interrupt_due, modulates_period_next;
+    bool interrupt_due; /* the last word of the block has arrived */
 } AudioChannel;
 
 /* A bit for each channel. */
@@ -45,8 +45,8 @@ typedef struct {
     AudioChannel channels[AUDIO_CHANNELS];
     AudioRequests requests;
     uint8_t dma;
-    uint64_t mixed_to;
-    int32_t sums[2];
+    uint64_t next_step; /* no channel's period ends sooner */
+    int32_t sums[2];    /* of each side's level over the clocks of the unfinished sample */
 } Audio;
 
 typedef struct {
@@ -59,7 +59,8 @@ typedef struct {
 typedef struct {
     uint64_t next_interrupt; /* none comes sooner, unless a function here is called */
     uint64_t now;
-    uint16_t adkcon, intreq, raised;
+    uint16_t adkcon, intreq;
+    uint16_t raised; /* interrupts that paula_run has yet to return */
     Audio audio;
     Serial serial;
 } Paula;
