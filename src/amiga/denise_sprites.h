@@ -60,7 +60,7 @@ ALWAYS_INLINE void fire_pair(Sprites *sprites, const DeniseRegisters *registers,
 
 ALWAYS_INLINE void write_sprite(DeniseRegisters *registers, DeniseWrite write)
 {
-    unsigned number = sprite_of_register(write.reg), field = (write.reg - SPR0POS) % (SPR1POS - SPR0POS);
+    unsigned number = sprite_of_register(write.reg), field = (unsigned)(write.reg - SPR0POS) % (SPR1POS - SPR0POS);
     memcpy((uint8_t *)&registers->sprites[number] + field, &write.value, sizeof write.value);
     if (field == SPR0CTL - SPR0POS)
         registers->armed &= (uint8_t) ~(1U << number);
