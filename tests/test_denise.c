@@ -114,7 +114,8 @@ static void compare_with_model(const Field *field, unsigned seed)
         bool split = false;
         for (unsigned x = 16; x < 16 + pixels; x++, moment++) {
             if (moment->reads_clxdat && moment->clxdat != (model.clxdat | 0x8000))
-                fail_msg("seed %u, line %u, x %u: CLXDAT is %04x, not %04x", seed, line, x, moment->clxdat, model.clxdat);
+                fail_msg("seed %u, line %u, x %u: CLXDAT is %04x, not %04x", seed, line, x, moment->clxdat,
+                         model.clxdat);
             model.clxdat = moment->reads_clxdat ? 0 : model.clxdat;
             model.border_ended |= moment->ends_border;
             for (unsigned i = 0; i < moment->count; i++)

@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
     Playfield playfield;
-    Sprites sprites;
+    SpriteLine sprites;
     unsigned halves;
     uint16_t *rows[2]; /* for each half; NULL if no one looks */
     unsigned held_x;
@@ -48,7 +48,7 @@ ALWAYS_INLINE bool is_ham(unsigned bplcon0)
 /* Without dual playfields, a sprite collides with the odd planes only where the even ones match too. */
 static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *registers, unsigned from_x, unsigned to_x)
 {
-    const Sprites *sprites = &drawing->sprites;
+    const SpriteLine *sprites = &drawing->sprites;
     unsigned clxcon = registers->clxcon, enabled = clxcon >> CLXCON_ENBP_SHIFT & (ODD_PLANES | EVEN_PLANES);
     Pixels for_odd = all(registers->bplcon0 & BPLCON0_DBLPF ? enabled & ODD_PLANES : enabled);
     Pixels shown = shown_planes(registers), both = {0}, odd = {0}, even = {0}, touching[SPRITE_PAIRS - 1] = {{0}};
@@ -75,7 +75,7 @@ static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *regi
 }
 
 /* `in_front` is how many pairs are in front of the playfield at each pixel. */
-ALWAYS_INLINE Pixels add_sprites(const Sprites *sprites, unsigned x, Pixels indices, Pixels in_front)
+ALWAYS_INLINE Pixels add_sprites(const SpriteLine *sprites, unsigned x, Pixels indices, Pixels in_front)
 {
     for (unsigned pair = SPRITE_PAIRS; pair-- > 0;) {
         if (!(sprites->words_reached[pair] & words_under(x, VECTOR_PIXELS)))

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t words_reached[SPRITE_PAIRS], any_words; /* a bit for each 16 pixels of the line */
     Shot shots[2 * DENISE_MAX_WRITES + DENISE_SPRITES];
     _Alignas(VECTOR_PIXELS) uint8_t pixels[SPRITE_PAIRS][LINE_BUFFER_PIXELS];
-} Sprites;
+} SpriteLine;
 
 /* The bits of `words_reached` for these pixels, which are at most 32. */
 ALWAYS_INLINE uint32_t words_under(unsigned x, unsigned count)
@@ -33,7 +33,7 @@ ALWAYS_INLINE bool is_attached(const DeniseRegisters *registers, unsigned pair)
     return registers->sprites[2 * pair + 1].ctl & SPRCTL_ATTACH;
 }
 
-ALWAYS_INLINE void fire_pair(Sprites *sprites, const DeniseRegisters *registers, unsigned pair, unsigned clocks,
+ALWAYS_INLINE void fire_pair(SpriteLine *sprites, const DeniseRegisters *registers, unsigned pair, unsigned clocks,
                              unsigned from_x, unsigned to_x)
 {
     for (unsigned odd = 0; odd < 2; odd++) {
@@ -69,7 +69,8 @@ ALWAYS_INLINE void write_sprite(DeniseRegisters *registers, DeniseWrite write)
 }
 
 /* Takes the sprites' registers through the line, and lists the shots. */
-ALWAYS_INLINE void sprites_fire(Sprites *sprites, DeniseRegisters *registers, const DeniseLine *line, unsigned clocks)
+ALWAYS_INLINE void sprites_fire(SpriteLine *sprites, DeniseRegisters *registers, const DeniseLine *line,
+                                unsigned clocks)
 {
     sprites->shot_count = sprites->pairs = sprites->any_words = 0;
     memset(sprites->words_reached, 0, sizeof sprites->words_reached);
@@ -97,7 +98,7 @@ ALWAYS_INLINE Pixels spread_word(uint16_t word)
     return spread(bytes, false, 0);
 }
 
-ALWAYS_INLINE void sprites_shift(Sprites *sprites)
+ALWAYS_INLINE void sprites_shift(SpriteLine *sprites)
 {
     enum { DATA_BITS = 0x05, DATB_BITS = 0x0A };
     FOR_EACH_IN(pair, sprites->pairs)
@@ -120,7 +121,7 @@ ALWAYS_INLINE unsigned pair_collisions(const unsigned touched[SPRITE_PAIRS - 1])
 }
 
 /* No other bit of CLXDAT can be set by this line. */
-ALWAYS_INLINE unsigned possible_collisions(const Sprites *sprites)
+ALWAYS_INLINE unsigned possible_collisions(const SpriteLine *sprites)
 {
     unsigned touched[SPRITE_PAIRS - 1] = {0};
     for (unsigned pair = 0; sprites->pairs & (sprites->pairs - 1) && pair < SPRITE_PAIRS - 1; pair++)

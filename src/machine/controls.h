@@ -9,16 +9,18 @@
     X(UP2, "up2") X(DOWN2, "down2") X(LEFT2, "left2") X(RIGHT2, "right2") X(FIRE2, "fire2") \
     X(SELECT, "select") X(RESET, "reset") X(BW, "bw") X(HARD, "hard") X(HARD2, "hard2") \
     X(TRIGGER0, "trigger0") X(TRIGGER1, "trigger1") X(TRIGGER2, "trigger2") X(TRIGGER3, "trigger3") \
-    X(LMB, "lmb")
+    X(LMB, "lmb") X(RMB, "rmb")
 // clang-format on
 
 #define BUTTON_ENUMERATE(name, text) BUTTON_##name,
 typedef enum { FOR_EACH_BUTTON(BUTTON_ENUMERATE) BUTTON_COUNT } Button;
 
-enum { PADDLE_COUNT = 4, PADDLE_CENTRE = 128 };
+enum { PADDLE_COUNT = 4, PADDLE_CENTRE = 128, KEY_CODES = 128 };
 
 typedef struct {
     uint32_t buttons;        /* a bit for each Button that is held */
     uint8_t paddles_plugged; /* a bit for each paddle */
     uint8_t paddles[PADDLE_COUNT];
+    int8_t mouse_dx, mouse_dy;     /* counts in this frame, to the right and down */
+    uint64_t keys[KEY_CODES / 64]; /* a bit for each key that is down, by its raw code on the Amiga */
 } Controls;
