@@ -17,6 +17,7 @@ typedef struct {
     Watch *watch;
     Cycle stop_at; /* the fast loop returns by then; 0 when the mapping or the frame's end has changed */
     bool snooped;  /* the cartridge listens to writes to the TIA's addresses */
+    bool overdue;  /* an access has found that VSYNC is overdue */
     /* The instruction in hand, for the observer. */
     Site site;
     uint16_t pc;
@@ -29,11 +30,19 @@ ALWAYS_INLINE int bus_advance_tia(Run *run, Cycle now)
     Tia *tia = &run->console->tia;
     while (now - tia->line_start >= LINE_CYCLES) {
         tia_end_line(tia, run->frame->rows, LINE_CLOCKS);
-        if (UNLIKELY(tia->line >= run->console->overdue_line))
+        if (UNLIKELY(tia->line >= run->console->overdue_line)) {
+            run->overdue = true;
             run->stop_at = 0;
+        }
     }
     /* HMOVE and RSYNC may have ended the line a cycle ahead of the CPU. */
     return now > tia->line_start ? (int)(now - tia->line_start) * CLOCKS_PER_CYCLE : 0;
+}
+
+/* Reading the TIA changes nothing in it, and after a dummy read in page 0 the next access cannot see D7 or D6. */
+ALWAYS_INLINE bool is_idle_read(uint16_t address, Access access)
+{
+    return access == ACCESS_DUMMY && address < RAM_BASE;
 }
 
 /* `now` counts the access's own cycle; `data` is what the bus held before it. */

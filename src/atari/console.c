@@ -99,7 +99,7 @@ void console_run_frame(Console *console, const Cartridge *cart, Frame *frame)
         memset(frame->rows, 0, (size_t)tia->line * LINE_PIXELS);
         tia->changed_lines = 2;
     }
-    while (!frame->synced && tia->line < console->overdue_line && console->now < give_up_at) {
+    while (!frame->synced && !run.overdue && console->now < give_up_at) {
         run.stop_at = give_up_at;
         run_until_stopped(&run);
     }

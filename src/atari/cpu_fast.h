@@ -56,8 +56,7 @@ ALWAYS_INLINE uint8_t read_cycle(Bus *bus, uint16_t address, Access access)
             return bus->data = bus->rom[page + (address & 0xFF)];
     } else if (LIKELY(is_plain_ram(bus, address, access))) {
         return bus->data = bus->console->riot.ram[address % RAM_SIZE];
-    } else if (access == ACCESS_DUMMY && selects_tia(address) && address < 0x100) {
-        /* Reading the TIA changes nothing in it, and the next access cannot see D7 or D6. */
+    } else if (is_idle_read(address, access)) {
         return bus->data;
     }
     return bus->data = WATCHED ? watch_read(reporting(bus), address, bus->now, bus->data, access)
@@ -169,6 +168,7 @@ ALWAYS_INLINE bool run_stretch(Run *run)
         .now = console->now,
         .first_hotspot = cart_first_hotspot(run->cart),
         .plain_stack = run->cart->type->scheme != SCHEME_FE,
+        .data = console->data_bus,
     };
     bool declined = false;
     while (LIKELY(bus.now < run->stop_at)) {
@@ -189,5 +189,6 @@ ALWAYS_INLINE bool run_stretch(Run *run)
     }
     console->cpu = cpu;
     console->now = bus.now;
+    console->data_bus = bus.data;
     return !declined;
 }

@@ -9,6 +9,8 @@ NEVER_INLINE static uint8_t read_cycle(Run *run, uint16_t address, Access access
 {
     Console *console = run->console;
     Cycle now = ++console->now;
+    if (is_idle_read(address, access) && !console->cart.fe_armed)
+        return console->data_bus;
     return console->data_bus = run->watch ? watch_read(run, address, now, console->data_bus, access)
                                           : bus_read_any(run, address, now, console->data_bus);
 }
