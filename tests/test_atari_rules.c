@@ -1,0 +1,241 @@
+/* Each of the 2600's rules, on a fault and on the nearest program that is right. */
+#include "support/command_runs.h"
+#include "support/games.h"
+
+#include <string.h>
+
+static void assert_game(const Game *game, const char *options, const char *findings)
+{
+    put_game(game);
+    assert_findings("game.asm", options, findings);
+}
+
+#define RAMP "Value set 0\n repeat 200\n .byte <Value\nValue set Value+2\n repend"
+
+static void a_plain_frame_is_clean(G_GNUC_UNUSED void **state)
+{
+    assert_game(&(Game){.line = " sty COLUBK"}, "--strict", "");
+    assert_check_says("", "no errors in 100 frames (NTSC, 262 lines)\n");
+}
+
+static void the_example_has_one_crossing_and_the_advice_cures_it(G_GNUC_UNUSED void **state)
+{
+    assert_findings(SOURCE_FOLDER "/examples/rocket.asm", "", "error page-cross:44");
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents(SOURCE_FOLDER "/examples/rocket.asm", &text, NULL, NULL));
+    put("game.asm", text);
+    assert_check_says("", "so PF2 is written 3 pixels late: 48 pixels differ");
+    assert_check_says("", "put `align 256` before Cabin (8 bytes)");
+    g_autoptr(GString) aligned = g_string_new(text);
+    g_string_replace(aligned, "\nCabin:", "\n align 256\nCabin:", 1);
+    put("game.asm", aligned->str);
+    assert_findings("game.asm", "--strict", "");
+}
+
+static void a_crossing_is_an_error_if_it_shows(G_GNUC_UNUSED void **state)
+{
+    Game game = {.line = " lda #0\n sta COLUBK\n SLEEP 30\n lda Table,y ; HERE\n sta COLUBK",
+                 .data = " org $F2C0\nTable\n" RAMP};
+    assert_game(&game, "", "error page-cross:HERE");
+    game.line = " lda Table,y\n sta COLUBK";
+    assert_game(&game, "--strict", "");
+    game.line = " lda #0\n sta COLUBK\n SLEEP 30\n lda Table,y ; 4+1\n sta COLUBK";
+    assert_game(&game, "", "");
+}
+
+static void a_positioning_loop_must_not_cross(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$FF\n sta GRP0\n sta COLUP0",
+                 .logic = " lda #80\n jsr Place",
+                 .data =
+                     " org $F300-AHEAD\nPlace sec\n sta WSYNC\nDivide sbc #15\n bcs Divide ; HERE\n sta RESP0\n rts"};
+    assert_game(&game, "-DAHEAD=5", "error page-cross:HERE");
+    assert_game(&game, "-DAHEAD=3 --strict", "");
+}
+
+static void a_dummy_read_must_not_hit_a_write_port(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$44\n sta $F010", .logic = " ldx #$20\n lda BASE,x ; HERE\n lda $F090\n sta COLUBK"};
+    assert_game(&game, "--cart 4KSC -DBASE=$F0F0", "error page-cross:HERE");
+    assert_game(&game, "--cart 4KSC -DBASE=$F200", "");
+}
+
+static void a_line_has_76_cycles(G_GNUC_UNUSED void **state)
+{
+    Game game = {.line = " sty COLUBK\n cpy #100\n bne Short\n SLEEP CYCLES\nShort sta WSYNC ; HERE\n dey"};
+    assert_game(&game, "-DCYCLES=66 --strict", "");
+    assert_game(&game, "-DCYCLES=67", "error line-overrun:HERE");
+    assert_check_says("-DCYCLES=67", "takes 77 cycles, of 76");
+    assert_check_says("-DCYCLES=67", "the late path does not take this branch");
+}
+
+static void two_lines_between_wsyncs_can_be_meant(G_GNUC_UNUSED void **state)
+{
+    assert_game(&(Game){.line = " sty COLUBK\n SLEEP 100\n dey"}, "--strict", "");
+}
+
+static void the_timer_must_be_met(G_GNUC_UNUSED void **state)
+{
+    Game game = {.logic = " bit INPT4\n bmi Idle\n ldx #0\nWork SLEEP 8\n dex\n bne Work\nIdle",
+                 .wait = "Wait lda INTIM ; HERE\n bne Wait"};
+    assert_game(&game, "--strict", "");
+    assert_game(&game, "--input fire@40-45", "error timer-overrun:HERE");
+    assert_check_says("--input fire@40-45", "the code at Work takes the most time");
+}
+
+static void a_slow_wait_steps_over_zero(G_GNUC_UNUSED void **state)
+{
+    Game game = {.variables = "ticks ds 1",
+                 .logic = " inc ticks\n lda ticks\n and #15\n tax\nVary dex\n bpl Vary",
+                 .wait = "Wait ldx #14\nBusy dex\n bne Busy\n lda INTIM ; HERE\n bne Wait"};
+    put_game(&game);
+    assert_check_says("", "error: this wait steps over zero");
+}
+
+static void the_line_count_must_hold(G_GNUC_UNUSED void **state)
+{
+    Game game = {.overscan = " bit INPT4\n bmi Same\n sta WSYNC ; HERE\nSame"};
+    assert_game(&game, "--input fire@50", "error frame-length:HERE");
+    assert_check_says("--input fire@50", "frame 50 has 263 lines, where most have 262");
+    assert_game(&game, "--input fire@10", "warning frame-length:HERE");
+    assert_game(&(Game){.overscan = " repeat 8\n sta WSYNC\n repend"}, "--strict", "");
+}
+
+static void a_program_that_makes_no_frame_is_a_finding(G_GNUC_UNUSED void **state)
+{
+    assert_game(&(Game){.set_up = "Spin jmp Spin ; HERE"}, "", "error frame-length:HERE");
+    assert_check_says("", "never makes a frame");
+    assert_game(&(Game){.logic = "Held bit INPT4\n bmi Free\nSpin jmp Spin ; HERE\nFree"}, "--input fire@50",
+                "error frame-length:HERE");
+}
+
+static void pal_needs_an_even_count(G_GNUC_UNUSED void **state)
+{
+    Game game = {.overscan = " ldx #EXTRA\nMore sta WSYNC\n dex\n bne More"};
+    assert_game(&game, "-DEXTRA=50 --strict", "");
+    assert_check_says("-DEXTRA=50", "(PAL, 312 lines)");
+    assert_check_says("-DEXTRA=51", "frames have 313 lines, and a PAL television shows an odd number without colour");
+    assert_game(&game, "-DEXTRA=1 --strict", "");
+}
+
+static void vsync_lasts_three_lines(G_GNUC_UNUSED void **state)
+{
+    Game game = {.vsync = " SLEEP LATE\n sta VSYNC\n sta WSYNC\n sta WSYNC\n lda #0\n sta WSYNC\n sta VSYNC ; HERE"};
+    assert_game(&game, "-DLATE=27", "warning vsync-length:HERE");
+    assert_game(&game, "-DLATE=28", "error vsync-length:HERE");
+    assert_check_says("-DLATE=28", "VSYNC is on for 200 cycles, not 228");
+}
+
+static void motion_registers_rest_after_hmove(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$FF\n sta GRP0\n sta COLUP0",
+                 .logic = " sta WSYNC\n SLEEP 40\n sta RESP0\n lda #$70\n sta HMP0\n sta WSYNC\n sta HMOVE\n"
+                          " SLEEP GAP\n sta HMCLR ; HERE"};
+    assert_game(&game, "-DGAP=4", "error hmove-window:HERE");
+    assert_game(&game, "-DGAP=21 --strict", "");
+}
+
+static void a_write_must_not_tear_what_it_replaces(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$0E\n sta COLUPF",
+                 .line = " tya\n lsr\n lda #0\n sbc #0\n SLEEP GAP\n sta PF1 ; HERE"};
+    assert_game(&game, "-DGAP=21", "error late-write:HERE");
+    assert_game(&game, "-DGAP=16 --strict", "");
+    assert_game(&game, "-DGAP=30 --strict", "");
+}
+
+static void a_missing_hash_reads_the_tia_or_ram(G_GNUC_UNUSED void **state)
+{
+    assert_game(&(Game){.logic = " lda $0E ; HERE\n sta COLUBK"}, "", "error undriven-read:HERE");
+    assert_game(&(Game){.variables = "BLUE = $84\nscore ds 8", .logic = " inc score\n lda BLUE ; HERE\n sta COLUBK"},
+                "", "error missing-hash:HERE");
+    assert_game(&(Game){.logic = " lda INPT4\n and #$80\n sta COLUBK\n bit CXM0P\n lda $80"}, "--strict", "");
+}
+
+static void power_on_state_must_not_matter(G_GNUC_UNUSED void **state)
+{
+    static const char CLEAR_TIA[] = " cld\n ldx #$2C\n lda #0\nClear sta 0,x\n dex\n bpl Clear\n txs";
+    assert_game(&(Game){"shade ds 1", CLEAR_TIA, .logic = " lda shade ; HERE\n sta COLUBK"}, "",
+                "error uninitialised:HERE");
+    assert_game(&(Game){"seed ds 1", CLEAR_TIA, .logic = " lda seed ; HERE\n sta COLUBK"}, "",
+                "warning uninitialised:HERE");
+    assert_game(&(Game){"shade ds 1", CLEAR_TIA, .logic = " inc shade"}, "--strict", "");
+    assert_game(&(Game){.start = CLEAR_TIA + strlen(" cld\n"), .logic = " clc\n lda #9\n adc #9 ; HERE\n sta COLUBK"},
+                "", "error uninitialised:HERE");
+    assert_check_says("", "begin with `cld`");
+}
+
+static void every_bank_must_start(G_GNUC_UNUSED void **state)
+{
+    put("game.asm", " processor 6502\n org 0\n rorg $F000\n bit $FFF9\nStuck jmp Stuck\n org $FFC\n"
+                    " .word $F000+ENTRY, 0 ; HERE\n rorg $F000\n bit $FFF9\n lda #0\n ldx #$2C\nClear sta 0,x\n dex\n"
+                    " bpl Clear\nFrame lda #$0E\nSync sta 2\n sta 0\n lsr\n bne Sync\n ldx #129\nLine sta 2\n sta 2\n"
+                    " dex\n bne Line\n jmp Frame\n org $1FFC\n .word $F000, 0\n");
+    assert_findings("game.asm", "-DENTRY=3", "error start-bank:HERE");
+    assert_findings("game.asm", "-DENTRY=0 --strict", "");
+}
+
+static void the_stack_must_leave_variables_alone(G_GNUC_UNUSED void **state)
+{
+    Game game = {.variables = " org AT\nshade ds 1",
+                 .set_up = " lda #$44\n sta shade",
+                 .logic = " jsr Outer\n lda shade\n sta COLUBK",
+                 .data = "Outer jsr Inner ; HERE\nInner rts"};
+    assert_game(&game, "-DAT=$FC", "error stack-collision:HERE");
+    assert_game(&game, "-DAT=$FB --strict", "");
+}
+
+static void a_jam_is_blamed_on_the_code_that_runs_into_it(G_GNUC_UNUSED void **state)
+{
+    Game game = {.logic = " bit INPT4\n bmi Idle\n jsr Shoot\nIdle", .data = "Shoot lda #1 ; HERE\n .byte $02"};
+    assert_game(&game, "--strict", "");
+    assert_game(&game, "--input fire@20", "error cpu-jam:HERE");
+}
+
+/* Whatever is in the ROM, check ends with a verdict or a refusal. */
+static void noise_neither_hangs_nor_crashes_it(G_GNUC_UNUSED void **state)
+{
+    static const char *const TYPES[] = {"F8", "F8SC", "FE", "E0", "3F", "3E"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (unsigned round = 0; round < 24; round++) {
+        uint8_t rom[8192];
+        for (size_t i = 0; i < sizeof rom; i++) {
+            uint8_t byte = (uint8_t)g_rand_int(random);
+            rom[i] = (i & 0x7FF) == 0x7FD ? 0xF2 : round % 4 && (byte & 0x0F) == 2 ? 0x85 : byte;
+        }
+        put_bytes("noise.bin", rom, sizeof rom);
+        g_autofree char *line = g_strdup_printf("check noise.bin --frames 40 --input none --cart %s", TYPES[round % 6]);
+        g_auto(Ran) ran = run_rastertime(line);
+        assert_string_equal(ran.err, "");
+        assert_in_range(ran.status, 0, 1);
+        assert_non_null(strstr(ran.out, " in 40 frames"));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        source_test(a_plain_frame_is_clean),
+        source_test(the_example_has_one_crossing_and_the_advice_cures_it),
+        source_test(a_crossing_is_an_error_if_it_shows),
+        source_test(a_positioning_loop_must_not_cross),
+        source_test(a_dummy_read_must_not_hit_a_write_port),
+        source_test(a_line_has_76_cycles),
+        source_test(two_lines_between_wsyncs_can_be_meant),
+        source_test(the_timer_must_be_met),
+        source_test(a_slow_wait_steps_over_zero),
+        source_test(the_line_count_must_hold),
+        source_test(a_program_that_makes_no_frame_is_a_finding),
+        source_test(pal_needs_an_even_count),
+        source_test(vsync_lasts_three_lines),
+        source_test(motion_registers_rest_after_hmove),
+        source_test(a_write_must_not_tear_what_it_replaces),
+        source_test(a_missing_hash_reads_the_tia_or_ram),
+        source_test(power_on_state_must_not_matter),
+        source_test(every_bank_must_start),
+        source_test(the_stack_must_leave_variables_alone),
+        source_test(a_jam_is_blamed_on_the_code_that_runs_into_it),
+        source_test(noise_neither_hangs_nor_crashes_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
