@@ -3,8 +3,20 @@
 
 #include <stdbool.h>
 
+/* Whether this build is meant to be fast. With sanitizers, forced inlining would take minutes to compile. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define OPTIMISED_BUILD 0
+#endif
+#endif
+#if !defined(OPTIMISED_BUILD) && defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+#define OPTIMISED_BUILD 1
+#elif !defined(OPTIMISED_BUILD)
+#define OPTIMISED_BUILD 0
+#endif
+
 /* Inlined even when large, so that constant arguments fold away and local structs stay in registers. */
-#ifdef __OPTIMIZE__
+#if OPTIMISED_BUILD
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #else
 #define ALWAYS_INLINE static inline

@@ -50,7 +50,14 @@ typedef struct {
     uint8_t vector;
 } M68kFault;
 
-enum { ACCESS_STATUS_DATA = 1 << 0, ACCESS_STATUS_PROGRAM = 1 << 1, ACCESS_STATUS_READ = 1 << 4 };
+enum {
+    ACCESS_STATUS_DATA = 1 << 0,
+    ACCESS_STATUS_PROGRAM = 1 << 1,
+    ACCESS_STATUS_SUPERVISOR = 1 << 2,
+    ACCESS_STATUS_IN_EXCEPTION = 1 << 3,
+    ACCESS_STATUS_READ = 1 << 4,
+    ACCESS_STATUS_ALL = 0x1F, /* the rest of the word is the opcode's */
+};
 
 typedef struct {
     union {
@@ -60,8 +67,7 @@ typedef struct {
         };
     };
     /* The condition codes, in the form that is cheapest to set. m68k_sr() gives the usual one. */
-    int32_t negative;  /* N is its sign */
-    uint32_t not_zero; /* Z is set if this is 0 */
+    int64_t result; /* N is its sign, and Z is set if its low 32 bits are 0 */
     bool overflow, carry, extend;
     uint8_t activity; /* an M68kActivity */
     uint32_t other_sp;
@@ -79,15 +85,19 @@ typedef struct {
 
 static inline uint16_t m68k_sr(const M68k *cpu)
 {
-    return (uint16_t)(cpu->system | cpu->extend * SR_EXTEND | (cpu->negative < 0) * SR_NEGATIVE |
-                      !cpu->not_zero * SR_ZERO | cpu->overflow * SR_OVERFLOW | cpu->carry * SR_CARRY);
+    return (uint16_t)(cpu->system | cpu->extend * SR_EXTEND | (cpu->result < 0) * SR_NEGATIVE |
+                      !(uint32_t)cpu->result * SR_ZERO | cpu->overflow * SR_OVERFLOW | cpu->carry * SR_CARRY);
+}
+
+static inline void m68k_set_nz(M68k *cpu, bool negative, bool zero)
+{
+    cpu->result = (negative ? INT64_MIN : 0) | !zero;
 }
 
 static inline void m68k_set_ccr(M68k *cpu, unsigned ccr)
 {
     cpu->extend = ccr & SR_EXTEND;
-    cpu->negative = ccr & SR_NEGATIVE ? -1 : 0;
-    cpu->not_zero = !(ccr & SR_ZERO);
+    m68k_set_nz(cpu, ccr & SR_NEGATIVE, ccr & SR_ZERO);
     cpu->overflow = ccr & SR_OVERFLOW;
     cpu->carry = ccr & SR_CARRY;
 }

@@ -1,0 +1,28 @@
+/* A 68000 with 16 MB of RAM and no wait states, which logs its bus cycles. */
+#pragma once
+
+#include "amiga/m68k/m68k.h"
+
+typedef struct {
+    char kind;     /* 'n' for idle clocks, 'r', 'w', or 'i' for an interrupt acknowledge */
+    unsigned size; /* in bytes, or in clocks if idle */
+    uint32_t address;
+    uint16_t value;
+} BusCycle;
+
+enum { FLAT_LOG_SIZE = 128 };
+
+typedef struct {
+    M68k cpu;
+    uint64_t clock, due_at;
+    unsigned level; /* on the interrupt lines from level_at on */
+    uint64_t level_at;
+    BusCycle log[FLAT_LOG_SIZE]; /* neighbouring idle times are joined */
+    unsigned logged;
+    uint8_t ram[M68K_ADDRESS_MASK + 1];
+} Flat68000;
+
+/* One call of m68k_run: a single instruction or exception, unless due_at lies ahead. */
+void flat_run(Flat68000 *flat);
+
+void flat_log(BusCycle *log, unsigned *count, BusCycle cycle);
