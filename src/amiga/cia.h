@@ -69,6 +69,8 @@ void cia_count_tod(Cia *cia, uint32_t pulses);
 /* How many more pulses raise the interrupt line, or UINT32_MAX. */
 uint32_t cia_pulses_to_interrupt(const Cia *cia);
 
+/* Whether the serial port is an output. */
+bool cia_is_sending(const Cia *cia);
 /* A whole byte arrives at the serial port. */
 void cia_receive(Cia *cia, uint8_t byte);
 
