@@ -21,9 +21,10 @@ struct AmigaWatch {
     void (*back)(AmigaWatch *watch, uint64_t now, uint32_t target); /* RTS, RTR or RTE */
     void (*exception)(AmigaWatch *watch, uint64_t now, unsigned vector, uint32_t from, uint32_t handler);
 
-    /* Before the CPU reads or writes data in chip RAM at `range_start` or the `range_size` - 1 bytes after it. */
+    /* Before the CPU reads or writes data in chip RAM at `range_start` or the `range_size` - 1 bytes after it.
+     * `size` is 1 or 2, and `value` is what it writes. */
     uint32_t range_start, range_size;
-    void (*access)(AmigaWatch *watch, uint64_t now, uint32_t address, bool writes);
+    void (*access)(AmigaWatch *watch, uint64_t now, uint32_t address, unsigned size, bool writes, uint16_t value);
 
     /* The CPU reads a custom register, and gets what this returns. The chips have caught up. */
     uint16_t (*custom_read)(AmigaWatch *watch, uint64_t now, unsigned reg, uint16_t value);
