@@ -106,13 +106,13 @@ static const char *read_expectations(const char *at, const SourceLine *line, GAr
     return NULL;
 }
 
-/* comment = ... MARK ("allow" ... | "expect" expectations) ... */
+/* comment = ... MARK ("allow" ... | "assume" ... | "expect" expectations) ... */
 static void read_line(const SourceLine *line, GArray *found, Report *report)
 {
     for (const char *at = any_comment(line); (at = strcasestr(at, MARK));) {
         at = skip_blanks(at + strlen(MARK));
         const char *fault = NULL;
-        if (take_word(&at, "allow")) {
+        if (take_word(&at, "allow") || take_word(&at, "assume")) {
             const char *also = strcasestr(at, "expect "), *next = strcasestr(at, MARK);
             if (!also || (next && next < also))
                 continue;
@@ -121,7 +121,7 @@ static void read_line(const SourceLine *line, GArray *found, Report *report)
         if (take_word(&at, "expect"))
             fault = read_expectations(at, line, found, report);
         else
-            fault = "`expect` or `allow` must follow `" MARK "`";
+            fault = "`expect`, `allow` or `assume` must follow `" MARK "`";
         if (fault)
             report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, NO_BANK, NULL},
                        report_format(report, "this comment is not understood, so it is not checked: %s", fault));
@@ -134,6 +134,38 @@ GArray *expectations_read(const SourceLine *const *lines, size_t count, Report *
     for (size_t i = 0; i < count; i++)
         read_line(lines[i], found, report);
     return found;
+}
+
+static bool is_called_by(const SourceLine *line, const SourceLine *call)
+{
+    for (line = line ? line->caller : NULL; line; line = line->caller)
+        if (line->number == call->number && g_str_equal(line->file, call->file))
+            return true;
+    return false;
+}
+
+const SourceLine *expectation_site(const Expectation *expectation, const Program *program, bool *at_start,
+                                   Report *report)
+{
+    const SourceLine *line = expectation->line, *site = program_line_at(program, line->offset);
+    *at_start = line->size == 0 && !is_called_by(site, line);
+    if (line->size == 0 && !*at_start) {
+        /* Each use of a call in a REPEAT has a line of its own. */
+        const SourceLine *call = site->caller;
+        while (is_called_by(call, line))
+            call = call->caller;
+        for (const SourceLine *next = site, *caller = call; next && caller;) {
+            site = next;
+            next = program_line_at(program, site->offset + site->size);
+            for (caller = next; caller && caller != call;)
+                caller = caller->caller;
+        }
+    }
+    if (site && site->kind == LINE_INSTRUCTION)
+        return site;
+    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, NO_BANK, NULL},
+               "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
+    return NULL;
 }
 
 bool expectation_holds(const Expectation *expectation, double measured)

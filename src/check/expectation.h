@@ -24,6 +24,11 @@ typedef struct {
  * and cannot be understood is added to the report as a warning. */
 GArray *expectations_read(const SourceLine *const *lines, size_t count, Report *report);
 
+/* The instruction that an EXPECT_CYCLE speaks of. `at_start` is set if the comment has a line to itself, and so means
+ * the start of the next instruction. If there is none, adds a warning to the report and returns NULL. */
+const SourceLine *expectation_site(const Expectation *expectation, const Program *program, bool *at_start,
+                                   Report *report);
+
 /* A rate is also met within 2%, so that 60 stands for 59.92 and 25 for 24.96. */
 bool expectation_holds(const Expectation *expectation, double measured);
 /* "41-44" or "262". It lasts as long as the report. */

@@ -1,5 +1,7 @@
 /* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. */
 #include "check/atari/code.h"
+#include "check/atari/cost.h"
+#include "check/atari/count_comment.h"
 #include "check/atari/replay.h"
 
 enum { MAX_PENDING = 16, SLIGHT_PIXELS = 6, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES, FAR_FROM_TABLE_BYTES = 64 };
@@ -102,21 +104,6 @@ static void observe(Checker *checker, void *data, const Event *event)
         end_stretch(checker, state);
 }
 
-static unsigned cycles_without_crossing(Mode mode)
-{
-    return mode == MODE_REL ? 3 : mode == MODE_IZY ? 5 : 4;
-}
-
-/* Forms such as "; 6" on a 5-cycle read, "; 2/4", "; 3+1" and "; crosses a page". */
-static bool comment_counts_crossing(const SourceLine *line, Mode mode)
-{
-    unsigned cycles = cycles_without_crossing(mode);
-    g_autofree char *pattern = g_strdup_printf("^\\s*[(\\[+]?(%s%u\\b(?![:/])|[2-%u][^\\s+]?\\s*\\+\\s*1\\b)|(?<!not "
-                                               "|n't |no |never )\\b(page[ -]?)?cross(es|ing|ed)\\b",
-                                               mode == MODE_REL ? "(2\\s*[/(]\\s*)?" : "", cycles + 1, cycles);
-    return line && g_regex_match_simple(pattern, line_comment(line), G_REGEX_CASELESS, 0);
-}
-
 /* Where the byte that a read reached lies in the ROM, if it is in the reader's own bank. */
 static Site target_site(const Checker *checker, const Event *crossing)
 {
@@ -187,6 +174,14 @@ static void note_effect(Checker *checker, Finding *finding, const Example *examp
                  delay_cycles * CLOCKS_PER_CYCLE, harm);
 }
 
+static const char *or_run_fix(const Checker *checker)
+{
+    const Program *program = checker->target->program;
+    return program_is_source(program)
+               ? report_format(checker->report, ", or run `rastertime fix %s`", program_path(program))
+               : "";
+}
+
 static void note_table(Checker *checker, Finding *finding, const Event *crossing)
 {
     uint16_t base = (uint16_t)(crossing->address - crossing->amount);
@@ -200,13 +195,13 @@ static void note_table(Checker *checker, Finding *finding, const Event *crossing
     unsigned last = table->address + table->size - 1;
     if ((table->address ^ last) & 0xFF00 && table->size <= 256) {
         add_note(checker, finding, place, "%s spans $%04X-$%04X", table->name, table->address, last);
-        add_note(checker, finding, place, "fix: put `align 256` before %s (%d bytes)", table->name,
-                 -table->address & 0xFF);
+        add_note(checker, finding, place, "fix: put `align 256` before %s (%d bytes)%s", table->name,
+                 -table->address & 0xFF, or_run_fix(checker));
     } else {
         add_note(checker, finding, place, "%s is at $%04X, and is read as $%04X + %d", table->name, table->address,
                  base, crossing->amount);
-        add_note(checker, finding, place, "fix: move %s so that the base address is in the same page as the data",
-                 table->name);
+        add_note(checker, finding, place, "fix: move %s so that the base address is in the same page as the data%s",
+                 table->name, or_run_fix(checker));
     }
 }
 
@@ -219,8 +214,8 @@ static void note_branch(Checker *checker, Finding *finding, const Event *crossin
     add_note(checker, finding, place, "it goes from $%04X to %s%s$%04X", crossing->pc, label ? label->name : "",
              label ? " at " : "", crossing->address);
     add_note(checker, finding, crossing->amount < 0 ? place : finding->place,
-             "fix: move this code so that $%04X-$%04X lies in one page: %d bytes later, or %d earlier", first, last,
-             -first & 0xFF, (last & 0xFF) + 1);
+             "fix: move this code so that $%04X-$%04X lies in one page: %d bytes later, or %d earlier%s", first, last,
+             -first & 0xFF, (last & 0xFF) + 1, or_run_fix(checker));
 }
 
 /* Reads that cross one boundary have one cause and one cure, and so do branches. */
@@ -253,13 +248,15 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
         return true;
     }
     Mode mode = event_instruction(checker, crossing).mode;
-    unsigned cycles = cycles_without_crossing(mode);
+    unsigned cycles = cycles_within_page(event_instruction(checker, crossing));
     Finding *finding = accuse(checker, &PAGE_CROSS_RULE, slight ? SEVERITY_WARNING : SEVERITY_ERROR, example, 0,
                               "this %s crosses a page and takes %u cycles, not %u",
                               mode == MODE_REL ? "branch" : "read", cycles + 1, cycles);
     note_effect(checker, finding, example, damage);
     note_cure(checker, finding, crossing);
+    finding->sites = g_array_new(false, false, sizeof(uint32_t));
     FOR_EACH_KIN(kin, suspect) {
+        g_array_append_vals(finding->sites, &(uint32_t){kin->site - checker->target->lead}, 1);
         finding->count += kin->count;
         if (!slight)
             repair(checker, kin->site, BEND_NO_CROSSING);
@@ -298,9 +295,9 @@ static void judge(Checker *checker, void *data)
         const Event *crossing = &suspect->examples->event;
         if (!suspect->example_count)
             continue;
-        Mode mode = event_instruction(checker, crossing).mode;
+        Instruction instruction = event_instruction(checker, crossing);
         /* An index that runs off the end of the ROM is another rule's to report. */
-        if (comment_counts_crossing(site_line(checker, suspect->site), mode) || suspect->marks == KEEPS_STEP ||
+        if (comment_counts_crossing(site_line(checker, suspect->site), instruction) || suspect->marks == KEEPS_STEP ||
             selects_tia(crossing->address)) {
             suspect_acquit(suspect);
             continue;
