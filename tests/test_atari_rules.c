@@ -149,6 +149,9 @@ static void a_missing_hash_reads_the_tia_or_ram(G_GNUC_UNUSED void **state)
     assert_game(&(Game){.logic = " lda $0E ; HERE\n sta COLUBK"}, "", "error undriven-read:HERE");
     assert_game(&(Game){.variables = "BLUE = $84\nscore ds 8", .logic = " inc score\n lda BLUE ; HERE\n sta COLUBK"},
                 "", "error missing-hash:HERE");
+    /* 80 reads as 16 or 47, and A is above both. */
+    assert_game(&(Game){.line = " tya\n ora #64\n cmp 80 ; HERE\n ror\n sta COLUBK"}, "", "error undriven-read:HERE");
+    assert_game(&(Game){.line = " cmp 0\n sty COLUBK"}, "--strict", "");
     assert_game(&(Game){.logic = " lda INPT4\n and #$80\n sta COLUBK\n bit CXM0P\n lda $80"}, "--strict", "");
 }
 

@@ -73,6 +73,29 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     return true;
 }
 
+/* A comparison or a sum can come out the same for the bits that were tried, and still not be the one that was meant. */
+static bool computes_with_constant(const Checker *checker, const Suspect *suspect)
+{
+    Operation operation = event_instruction(checker, &suspect->examples->event).operation;
+    return suspect->marks && !(checker->repairs[suspect->site] & BEND_IMMEDIATE) &&
+           (operation == OP_CMP || operation == OP_CPX || operation == OP_CPY || operation == OP_ADC ||
+            operation == OP_SBC || operation == OP_EOR);
+}
+
+static bool convict_of_lost_hash(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
+                                 G_GNUC_UNUSED void *context)
+{
+    if (bending_breaks(checker, damage))
+        return true;
+    Finding *finding =
+        accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
+               "this reads $%02X in the TIA, but the operand looks like a constant", example->event.address);
+    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+    add_note(checker, finding, finding->place, "%s", ADD_A_HASH);
+    repair(checker, suspect->site, BEND_IMMEDIATE);
+    return true;
+}
+
 static bool is_stored_at_once(const Checker *checker, const Event *read)
 {
     Operation load = event_instruction(checker, read).operation,
@@ -86,6 +109,8 @@ static void judge(Checker *checker, void *state)
     try_suspects(checker, state, &(Trial){BEND_FLIP_UNDRIVEN, fields, convict, NULL});
     FOR_EACH_SUSPECT(suspect, (Suspects *)state) {
         const Event *read = &suspect->examples->event;
+        if (suspect->example_count && computes_with_constant(checker, suspect))
+            try_suspect(checker, suspect, &(Trial){BEND_IMMEDIATE, fields, convict_of_lost_hash, NULL});
         if (!suspect->marks || !suspect->example_count || checker->repairs[suspect->site] & BEND_IMMEDIATE ||
             !is_stored_at_once(checker, read))
             continue;
