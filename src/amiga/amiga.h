@@ -26,7 +26,14 @@ typedef struct {
 } AgaWrite;
 
 /* What happens at a set time. Those of one time happen in this order. */
-typedef enum { ALARM_VERTB, ALARM_BLIT, ALARM_DISK, ALARM_AUDIO_FETCH, ALARM_PAULA, ALARM_CIAS, ALARM_COUNT } Alarm;
+typedef enum {
+    ALARM_VERTB,
+    ALARM_BLIT,
+    ALARM_AUDIO0,
+    ALARM_PAULA = ALARM_AUDIO0 + AUDIO_CHANNELS,
+    ALARM_CIAS,
+    ALARM_COUNT
+} Alarm;
 
 typedef struct {
     uint32_t locations[AUDIO_CHANNELS], pointers[AUDIO_CHANNELS];
@@ -52,7 +59,7 @@ typedef struct {
     Clock alarms[ALARM_COUNT], next_alarm;
     unsigned frames_run;               /* lags behind the beam's count if one instruction has outlasted a frame */
     bool ended_long, ended_interlaced; /* of the frame that ended last */
-    uint16_t dmacon, dsklen;
+    uint16_t dmacon;
     Interrupts interrupts;
     Copper copper;
     Blitter blitter;
@@ -69,7 +76,7 @@ typedef struct {
     Os os;
 
     /* Chip, slow and fast RAM, end to end. Denise reads a little past the words that she is given. */
-    _Alignas(64) uint8_t memory[MAX_CHIP_SIZE + MAX_SLOW_SIZE + MAX_FAST_SIZE + MAX_PLANE_LINE_BYTES];
+    uint8_t memory[MAX_CHIP_SIZE + MAX_SLOW_SIZE + MAX_FAST_SIZE + MAX_PLANE_LINE_BYTES];
 } Amiga;
 
 typedef struct AmigaWatch AmigaWatch;
@@ -88,7 +95,8 @@ struct Board {
     bool runs_every_poll; /* poll loops are not skipped; nothing but the speed may differ */
 
     /* Private. None of it changes what the machine does. */
-    Screen *drawing_on, *next_field;
+    bool sees_every_access; /* none takes the fast path */
+    Screen *next_field;
     int next_field_rows;
     PollCache *polls;
     uint32_t trail;                       /* the sum of the addresses of the instructions that ran */

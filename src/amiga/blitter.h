@@ -19,13 +19,13 @@ typedef struct {
     uint16_t old_a, old_b, shifted_b;
     uint16_t width, column, d_column; /* in words */
     bool d_waits, fill_carry, not_zero;
-    bool row_has_dot; /* in line mode */
+    uint8_t texture_bit; /* in line mode, the bit of B for the next dot */
 } BlitPath;
 
 /* Fixed when BLTSIZE is written. After the start steps comes a round for each word, then the last word's write. */
 typedef struct {
     uint8_t channels; /* a bit for each BlitChannel */
-    uint8_t round_steps;
+    uint8_t round_steps, last_busy_step;
     uint8_t round[4]; /* the channel of each step, or CHANNEL_COUNT for an idle one */
     bool line, single_dots, idles_after_write;
     uint32_t words;

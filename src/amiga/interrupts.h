@@ -14,5 +14,12 @@ typedef struct {
 } Interrupts;
 
 void interrupts_set(Interrupts *interrupts, uint16_t intena, uint16_t intreq, Clock now);
+
 /* What was, or will be, on the CPU's interrupt lines. */
-unsigned interrupts_level_at(const Interrupts *interrupts, Clock clock);
+static inline unsigned interrupts_level_at(const Interrupts *interrupts, Clock clock)
+{
+    unsigned entry = interrupts->latest;
+    for (int older = 1; older < LEVEL_HISTORY && interrupts->changed_at[entry] > clock; older++)
+        entry = (entry - 1) % LEVEL_HISTORY;
+    return interrupts->levels[entry];
+}

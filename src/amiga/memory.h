@@ -1,6 +1,7 @@
 /* The memory map, and chip RAM as DMA sees it. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -82,4 +83,12 @@ static inline bool span_holds(Span span, uint32_t offset)
 static inline bool spans_overlap(Span a, Span b)
 {
     return a.size && b.size && a.start < b.start + b.size && b.start < a.start + a.size;
+}
+
+static inline Span spans_hull(Span a, Span b)
+{
+    if (!a.size || !b.size)
+        return a.size ? a : b;
+    uint32_t start = MIN(a.start, b.start);
+    return (Span){start, MAX(a.start + a.size, b.start + b.size) - start};
 }

@@ -5,7 +5,7 @@
 #include "amiga/memory.h"
 #include "amiga/slots.h"
 
-enum { PAL_FIRST_SPRITE_LINE = 25, NTSC_FIRST_SPRITE_LINE = 20 };
+enum { PAL_FIRST_SPRITE_LINE = 25, NTSC_FIRST_SPRITE_LINE = 20, SPRITE_SLOTS = 4 };
 
 typedef struct {
     uint32_t pointers[DENISE_SPRITES]; /* as written */
@@ -15,6 +15,11 @@ typedef struct {
     uint8_t ending;  /* it fetches its control words on this line */
     int quiet_until; /* no sprite starts or stops before this line */
 } Sprites;
+
+static inline unsigned sprite_of_slot(int slot)
+{
+    return (unsigned)(slot - FIRST_SPRITE_SLOT) / SPRITE_SLOTS;
+}
 
 void sprites_start_line(Sprites *sprites, const Beam *beam);
 /* A bit for each slot that they ask for in this line. */

@@ -1,0 +1,235 @@
+/* The order of events on the chip bus.
+ *
+ * In a slot, the table of owners comes first, then the copper, the blitter and the CPU, and then the alarms that are
+ * set for its end. */
+#include "amiga/chips.h"
+
+enum {
+    VERTB_DELAY_SLOTS = 1,
+    BLIT_REQUEST_DELAY_SLOTS = 3, /* after BBUSY clears */
+    LINE_DRAW_TAIL_SLOTS = 2,     /* after BBUSY clears, until the copper sees the end */
+};
+
+void chips_set_alarm(Amiga *amiga, Alarm alarm, Clock clock)
+{
+    if (amiga->alarms[alarm] == clock)
+        return;
+    amiga->alarms[alarm] = clock;
+    amiga->next_alarm = CLOCK_NEVER;
+    for (int i = 0; i < ALARM_COUNT; i++)
+        amiga->next_alarm = MIN(amiga->next_alarm, amiga->alarms[i]);
+}
+
+void chips_request(Amiga *amiga, uint16_t bits, Clock clock)
+{
+    interrupts_set(&amiga->interrupts, amiga->interrupts.intena, amiga->interrupts.intreq | bits, clock);
+}
+
+/* HPOS_NEVER if none falls in this line or at its end. */
+static int alarm_hpos(const Amiga *amiga)
+{
+    const Beam *beam = &amiga->beam;
+    if (amiga->next_alarm > beam_clock(beam, beam->line_slots))
+        return HPOS_NEVER;
+    return (int)(MAX(amiga->next_alarm, chips_now(amiga)) - beam->line_start);
+}
+
+static void ring_alarms(Board *board)
+{
+    Amiga *amiga = &board->amiga;
+    Clock now = chips_now(amiga);
+    for (Alarm alarm = 0; alarm < ALARM_COUNT; alarm++) {
+        if (amiga->alarms[alarm] > now)
+            continue;
+        chips_set_alarm(amiga, alarm, CLOCK_NEVER);
+        switch (alarm) {
+        case ALARM_VERTB: chips_request(amiga, INT_VERTB, now); break;
+        case ALARM_BLIT: chips_request(amiga, INT_BLIT, now); break;
+        case ALARM_CIAS: cias_run(board); break;
+        default: dma_settle(board), dma_run_paula(board, now);
+        }
+    }
+}
+
+void chips_schedule(Board *board)
+{
+    Amiga *amiga = &board->amiga;
+    const Blitter *blitter = &amiga->blitter;
+    int event = MIN(MIN(amiga->beam.line_slots, alarm_hpos(amiga)) - 1, amiga->copper.next_slot);
+    if (blitter_runs(amiga))
+        event = MIN(event, blitter->due_to + (int)(blitter_milestone(blitter) - blitter->steps_due) - 1);
+    amiga->next_event = event;
+    amiga->horizon = blitter->active || board->sees_every_access || counts_waits(board) ? 0 : event;
+
+    const Interrupts *interrupts = &amiga->interrupts;
+    Clock sampled_at = amiga->cpu.activity == M68K_STOPPED ? chips_now(amiga) : amiga->cpu.sampled_at;
+    bool interrupt_nears = interrupts->levels[interrupts->latest] > m68k_interrupt_mask(&amiga->cpu) ||
+                           interrupts->changed_at[interrupts->latest] > sampled_at;
+    bool must_return = amiga->beam.frame != amiga->frames_run ||
+                       (amiga->cpu.activity != M68K_HALTED && (interrupt_nears || amiga->aga.seen));
+    amiga->due = must_return ? 0 : event + 1;
+}
+
+void chips_pass_milestone(Board *board)
+{
+    Amiga *amiga = &board->amiga;
+    Blitter *blitter = &amiga->blitter;
+    const BlitSequence *sequence = &blitter->sequence;
+    dma_settle(board);
+    if (blitter->busy)
+        chips_set_alarm(amiga, ALARM_BLIT, chips_now(amiga) + BLIT_REQUEST_DELAY_SLOTS);
+    blitter->busy = false;
+    if (blitter->steps_due == sequence->end) {
+        blitter->active = false;
+        memset(blitter->spans, 0, sizeof blitter->spans);
+        if (amiga->copper.state == COPPER_WAITING && amiga->copper.next_slot == HPOS_NEVER)
+            copper_wake(board, amiga->chips_hpos - 1 + (sequence->line ? LINE_DRAW_TAIL_SLOTS : 0));
+    } else if (!sequence->idles_after_write) {
+        /* The idle step before the last write needs no slot. */
+        blitter->steps_done = ++blitter->steps_due;
+        blitter->done_to = ++blitter->due_to;
+    }
+}
+
+/* Counts the blitter's steps in the slots before `hpos`. Returns true if it stopped short, at a milestone. */
+static bool count_blitter_steps(Board *board, int hpos)
+{
+    Amiga *amiga = &board->amiga;
+    Blitter *blitter = &amiga->blitter;
+    uint32_t milestone = blitter_milestone(blitter);
+    dma_count_steps(amiga, MIN(hpos, blitter->due_to + (int)(milestone - blitter->steps_due) - 1));
+    while (blitter->due_to < hpos) {
+        blitter->steps_due += !amiga->slots.owners[blitter->due_to++];
+        if (blitter->steps_due == milestone) {
+            amiga->chips_hpos = blitter->due_to;
+            chips_pass_milestone(board);
+            return true;
+        }
+    }
+    return false;
+}
+
+void chips_start_line(Board *board)
+{
+    Amiga *amiga = &board->amiga;
+    amiga->chips_hpos = 0;
+    if (!amiga->beam.line)
+        chips_set_alarm(amiga, ALARM_VERTB, chips_now(amiga) + VERTB_DELAY_SLOTS);
+    dma_start_line(board);
+    copper_start_line(board);
+    cias_start_line(board);
+}
+
+/* An instruction that waits for the bus can last into the next field. Those rows are kept aside until it is run. */
+static Screen *screen_for_row(Board *board, int row)
+{
+    if (board->amiga.beam.frame == board->amiga.frames_run)
+        return board->screen;
+    if (row < 0)
+        return NULL;
+    if (!board->next_field)
+        board->next_field = g_new0(Screen, 1);
+    board->next_field_rows = MAX(board->next_field_rows, MIN(row + 1, SCREEN_ROWS));
+    return board->next_field;
+}
+
+static void end_line(Board *board)
+{
+    Amiga *amiga = &board->amiga;
+    Beam *beam = &amiga->beam;
+    dma_end_line(board);
+    int row = beam->line - (beam->ntsc ? SCREEN_NTSC_FIRST_LINE : SCREEN_FIRST_LINE);
+    Screen *screen = screen_for_row(board, row);
+    denise_end_line(&amiga->denise, (unsigned)beam->line_slots, row, screen);
+    bool interlaced = amiga->bitplanes.bplcon0 & BPLCON0_LACE, long_frame = beam->long_frame;
+    if (beam_next_line(beam, interlaced)) {
+        amiga->ended_long = long_frame;
+        amiga->ended_interlaced = interlaced;
+        denise_end_field(&amiga->denise, screen);
+        dma_run_paula(board, beam->line_start);
+    }
+    chips_start_line(board);
+}
+
+static void run_within_line(Board *board, int hpos)
+{
+    Amiga *amiga = &board->amiga;
+    for (;;) {
+        int alarm = alarm_hpos(amiga), next = MIN(MIN(hpos, alarm), amiga->copper.next_slot);
+        if (blitter_runs(amiga) && count_blitter_steps(board, next))
+            continue;
+        amiga->chips_hpos = MAX(amiga->chips_hpos, next);
+        if (next == alarm)
+            ring_alarms(board);
+        else if (next < hpos)
+            copper_step(board);
+        else
+            return;
+    }
+}
+
+int chips_run_to(Board *board, int hpos)
+{
+    const Beam *beam = &board->amiga.beam;
+    while (hpos >= beam->line_slots) {
+        run_within_line(board, beam->line_slots);
+        hpos -= beam->line_slots;
+        end_line(board);
+    }
+    run_within_line(board, hpos);
+    chips_schedule(board);
+    return hpos;
+}
+
+static void count_wait(AmigaWatch *watch, SlotOwner owner)
+{
+    static const DmaKind kinds[] = {[SLOT_REFRESH] = DMA_REFRESH,
+                                    [SLOT_AUDIO] = DMA_AUDIO,
+                                    [SLOT_SPRITE] = DMA_SPRITES,
+                                    [SLOT_COPPER] = DMA_COPPER,
+                                    [SLOT_BLITTER] = DMA_BLITTER};
+    watch->waited_clocks[slot_is_plane(owner) ? DMA_BITPLANES : kinds[owner]] += CPU_CLOCKS_PER_SLOT;
+}
+
+/* The blitter's turn in a slot that the CPU has wanted since it was held off `*held` times. Returns the owner. */
+static SlotOwner offer_to_blitter(Board *board, int slot, SlotOwner owner, int *held)
+{
+    Amiga *amiga = &board->amiga;
+    Blitter *blitter = &amiga->blitter;
+    if (!owner && *held >= BLITTER_PATIENCE && !(amiga->dmacon & DMACON_BLTPRI)) {
+        chips_claim_slot(amiga, slot, SLOT_CPU);
+        return SLOT_FREE;
+    }
+    bool wants = blit_step_uses_bus(&blitter->sequence, blitter->steps_due);
+    *held += wants || (owner && blitter->sequence.line);
+    if (owner)
+        return owner;
+    blitter->due_to = amiga->chips_hpos = slot + 1;
+    if (++blitter->steps_due == blitter_milestone(blitter)) {
+        chips_pass_milestone(board);
+        chips_schedule(board);
+    }
+    return wants ? SLOT_BLITTER : SLOT_FREE;
+}
+
+int chips_grant_slot(Board *board, int hpos)
+{
+    Amiga *amiga = &board->amiga;
+    for (int held = 0;; hpos++) {
+        hpos = chips_catch_up(board, hpos);
+        bool contested = blitter_runs(amiga) && amiga->blitter.due_to <= hpos;
+        if (contested)
+            dma_count_steps(amiga, hpos);
+        if (hpos == amiga->copper.next_slot) {
+            copper_step(board);
+            chips_schedule(board);
+        }
+        SlotOwner owner = amiga->slots.owners[hpos] ? amiga->slots.owners[hpos] : amiga->slots.denied[hpos];
+        if (contested && blitter_runs(amiga))
+            owner = offer_to_blitter(board, hpos, owner, &held);
+        if (!owner)
+            return chips_catch_up(board, hpos + 1) - 1;
+        if (counts_waits(board))
+            count_wait(board->watch, owner);
+    }
+}
