@@ -1,5 +1,6 @@
 #include "check/atari/count_comment.h"
 
+#include "atari/tia.h"
 #include "check/atari/cost.h"
 #include "check/report.h"
 
@@ -85,8 +86,10 @@ static bool numerals(Reader *reader, bool loose, Numerals *out)
             take(&ahead, ',');
             ahead.at = past_blanks(ahead.at);
         }
-        if (ahead.at == reader->at || !numeral(&ahead, &out->items[out->count]) || g_ascii_isalpha(*ahead.at))
+        Numeral next;
+        if (ahead.at == reader->at || !numeral(&ahead, &next) || g_ascii_isalpha(*ahead.at))
             break;
+        out->items[out->count] = next;
         out->is_range |= is_range && out->count == 1;
         *reader = ahead;
     }
@@ -141,7 +144,7 @@ static void marks(Reader *reader, Count *count)
     count->lead_end = (uint8_t)(reader->at - reader->start);
     ahead = *reader;
     /* In "2+ 36" the sign says "or more", and a total follows. */
-    if (ahead.at[0] == '+' && !g_ascii_isdigit(ahead.at[1]))
+    if (ahead.at[0] == '+' && !g_ascii_isdigit(ahead.at[1]) && !count->has_taken_mark)
         count->or_more = take(reader, '+');
     else if (take_spaced(&ahead, '+') && numeral(&ahead, &count->extra))
         *reader = ahead;
@@ -196,6 +199,16 @@ bool count_parse(const char *comment, Count *count)
     count->lead.doubtful = end == ENDS_IN_DOUBT || count->lead.is_range;
     count->end = (uint8_t)MIN(reader.at - comment, UINT8_MAX);
     return true;
+}
+
+int count_shifted(const Total *total, unsigned index, int shift)
+{
+    int old = total->numerals.items[index].value, value = old + shift;
+    if (value < 0)
+        return value + LINE_CYCLES;
+    /* A running total that has only just passed the end of the line shows by how much. */
+    bool wraps = total->kind == TOTAL_AT || (total->kind != TOTAL_SUM && shift > NEAR_CYCLES);
+    return wraps && old <= LINE_CYCLES && value > LINE_CYCLES ? value - LINE_CYCLES : value;
 }
 
 bool count_has_crossing(const Count *count, Instruction instruction)

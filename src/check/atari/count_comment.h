@@ -5,7 +5,10 @@
 #include "atari/opcodes.h"
 #include "base/source_line.h"
 
-enum { MAX_NUMERALS = 12 };
+enum {
+    MAX_NUMERALS = 12,
+    NEAR_CYCLES = 12, /* how far from the truth a number may be and still look like a stale total */
+};
 
 typedef struct {
     uint8_t at, length; /* bytes of the comment */
@@ -45,6 +48,9 @@ typedef struct {
 
 /* `comment` is what follows the semicolon. False if it does not begin with anything like a count. */
 bool count_parse(const char *comment, Count *count);
+
+/* One of a total's numbers after a correction. A place in the scanline stays within it. */
+int count_shifted(const Total *total, unsigned index, int shift);
 
 /* Whether the own cost includes the cycle for crossing a page: "6" on a 5-cycle read, "2/4", "3+1". */
 bool count_has_crossing(const Count *count, Instruction instruction);
