@@ -24,8 +24,8 @@ static inline bool blit_move_pen(BlitPath *path)
     int x = (path->con0 >> BLTCON_SHIFT) + (x_major ? major : minor), rows = x_major ? minor : major;
     path->pointers[CHANNEL_C] += (uint32_t)(2 * (x >> 4) + rows * path->modulos[CHANNEL_C]);
     path->con0 = (uint16_t)((unsigned)x << BLTCON_SHIFT | path->con0 % (1U << BLTCON_SHIFT));
-    if (path->con0 & BLTCON0_USEA)
-        path->pointers[CHANNEL_A] += (uint32_t)path->modulos[diagonal ? CHANNEL_A : CHANNEL_B];
+    int32_t error_step = path->con0 & BLTCON0_USEA ? path->modulos[diagonal ? CHANNEL_A : CHANNEL_B] : 0;
+    path->pointers[CHANNEL_A] += (uint32_t)error_step;
     path->con1 = (uint16_t)((path->con1 & ~BLTCON1_SIGN) | ((int16_t)path->pointers[CHANNEL_A] < 0) * BLTCON1_SIGN);
     return rows;
 }
