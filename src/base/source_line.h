@@ -14,6 +14,7 @@ struct SourceLine {   /* NOLINT(clang-analyzer-optin.performance.Padding): in re
     const char *text;         /* valid UTF-8, without the line end */
     const SourceLine *caller; /* the macro call or the include that led here, or NULL */
     const char *macro;        /* the macro whose body this is, or NULL */
+    const char *function;     /* C: the function that it is in, which is inlined if there is a `caller`; or NULL */
     bool shipped;             /* in one of our own headers, which the user cannot edit */
     LineKind kind;
     uint32_t offset, size; /* of the bytes that it made */

@@ -1,6 +1,8 @@
 /* Decides what a file is, and hands it to the reader for that. */
 #include "base/file.h"
+#include "disk/reader.h"
 #include "program/assemble.h"
+#include "program/disk_loader.h"
 #include "program/hunk_reader.h"
 #include "program/identify.h"
 #include "program/sidecar.h"
@@ -14,6 +16,8 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
     g_autoptr(GBytes) contents = stage_read(path, options, error);
     if (contents && hunk_is_executable(contents) && options->platform != PLATFORM_ATARI2600)
         return hunk_read(path, contents, options, error);
+    if (contents && disk_is_image(path, contents) && options->platform != PLATFORM_ATARI2600)
+        return disk_load(path, contents, options, error);
     if (!contents || !identify_format(path, contents, error))
         return NULL;
 

@@ -32,6 +32,8 @@ void program_free(Program *program)
     g_array_unref(program->sections);
     g_array_unref(program->routines);
     g_ptr_array_unref(program->annotations);
+    if (program->disk)
+        program->disk->free(program->disk);
     arena_free(program->arena);
     g_free(program);
 }
@@ -118,6 +120,11 @@ const Symbol *program_variable_at(const Program *program, uint16_t address)
 const Executable *program_executable(const Program *program)
 {
     return program->platform == PLATFORM_AMIGA500 ? &program->executable : NULL;
+}
+
+Volume *program_disk(const Program *program)
+{
+    return program->disk;
 }
 
 const Symbol *program_routine_at(const Program *program, uint32_t offset)

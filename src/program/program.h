@@ -7,6 +7,7 @@
 #include "base/failure.h"
 #include "base/source_line.h"
 #include "machine/executable.h"
+#include "machine/volume.h"
 
 #include <stdint.h>
 
@@ -63,6 +64,8 @@ const Symbol *program_variable_at(const Program *program, uint16_t address);
 const Executable *program_executable(const Program *program);
 /* A file that AmigaDOS 1.3 can load, with symbol and line debug hunks. */
 GBytes *program_hunk_file(const Program *program);
+/* The files of the disk that it was read from, or NULL. They last as long as the program. */
+Volume *program_disk(const Program *program);
 /* The last label at or before this byte of its hunk that is not local, or NULL. Its `size` reaches the next such. */
 const Symbol *program_routine_at(const Program *program, uint32_t offset);
 /* The first label of this name, or NULL. Where several labels share an offset, all but one have size 0. */

@@ -22,6 +22,7 @@ struct Program {
     GArray *sections;       /* of SectionOrigin, one a hunk */
     GArray *routines;       /* of Symbol: the labels that are not local, by rising offset */
     GPtrArray *annotations; /* of SourceLine */
+    Volume *disk;           /* the one that it was read from, or NULL */
     Arena *arena;           /* holds the hunks, and the lines and names */
 };
 
