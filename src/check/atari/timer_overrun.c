@@ -2,8 +2,9 @@
  * the cycle it wraps. A suspect is a wait, and its key the write that set the timer. */
 #include "check/atari/code.h"
 #include "check/atari/replay.h"
+#include "check/atari/timer.h"
 
-enum { WAIT_LOOP_INSTRUCTIONS = 4, WAIT_LOOP_BYTES = 32, POLL_CYCLES = 8 };
+enum { POLL_CYCLES = 8 };
 
 /* In the `value` of an example's event. */
 typedef enum { RAN_OUT, STEPPED_OVER, SET_ON_WRAP } Failing;
@@ -14,24 +15,6 @@ typedef struct {
     unsigned set_frame;
     bool is_set, waited; /* since then */
 } State;
-
-/* Whether a branch just after the read leads back to it, or over a jump that does. */
-static bool is_wait(const Checker *checker, const Event *read)
-{
-    unsigned offset = 0;
-    bool tested = false;
-    for (int i = 0; i <= WAIT_LOOP_INSTRUCTIONS; i++) {
-        Instruction next = site_instruction(checker, read->site + offset, (uint16_t)(read->pc + offset));
-        tested |= next.mode == MODE_REL;
-        if (tested && (next.mode == MODE_REL || next.operation == OP_JMP) &&
-            (uint16_t)(read->pc - next.operand) <= WAIT_LOOP_BYTES)
-            return true;
-        if (next.operation >= OP_BRK)
-            return false;
-        offset += mode_length(next.mode);
-    }
-    return false;
-}
 
 static void suspect_timer(Checker *checker, State *state, const Event *event, Failing failing, int late_cycles)
 {
@@ -48,19 +31,15 @@ static void suspect_timer(Checker *checker, State *state, const Event *event, Fa
 
 static void observe_read(Checker *checker, State *state, const Event *read)
 {
-    static const int INTERVALS[] = {1, 8, 64, 1024};
     bool reads_count = !(read->address & 1);
     if (state->waited) {
         Instruction test = site_instruction(checker, read->site + 3, 0);
         if (read->site == state->last_read.site && reads_count && test.operation == OP_BNE && read->amount >= 0 &&
             state->last_read.amount < 0 && state->last_read.value)
             suspect_timer(checker, state, read, STEPPED_OVER, read->amount);
-    } else if (is_wait(checker, read)) {
+    } else if (site_is_wait(checker, read->site, read->pc)) {
         state->waited = true;
-        /* Most waits end when the count reaches 0, an interval before the wrap. */
-        Operation test = site_instruction(checker, read->site + 3, 0).operation;
-        bool until_zero = reads_count && test != OP_BPL && test != OP_BMI;
-        int late_cycles = read->amount + (until_zero ? INTERVALS[state->set.address & 3] : 0);
+        int late_cycles = timer_lateness(checker, &state->set, read);
         if (late_cycles >= POLL_CYCLES)
             suspect_timer(checker, state, read, RAN_OUT, late_cycles);
     }
