@@ -75,3 +75,6 @@ uint32_t os_default_vector(unsigned vector);
 
 /* Whether an address lies in memory that the program got from AllocMem and its kin without asking for chip RAM. */
 bool os_allocated_anywhere(const Os *os, uint32_t address);
+
+/* The sentence that OsStop gives for an exception. */
+void os_describe_fault(const M68kFault *fault, char text[OS_STOP_TEXT_SIZE]);

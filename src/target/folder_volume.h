@@ -1,0 +1,7 @@
+/* The files in a program's folder and below it, for the Amiga's dos.library to read. */
+#pragma once
+
+#include "machine/volume.h"
+
+/* Nothing is read until the program asks for it. Free it with its `free`. */
+Volume *folder_volume_new(const char *folder);
