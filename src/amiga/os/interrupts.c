@@ -163,7 +163,7 @@ static void switch_chain(System *system, uint32_t request)
     uint32_t hooked = hooked_sources(system->state);
     hooked |= (uint8_t)(hooked >> FIRST_CIA_SOURCE) ? INT_PORTS : 0;
     hooked |= hooked >> (FIRST_CIA_SOURCE + CIA_SOURCES) ? INT_EXTER : 0;
-    system->d[1] = (request & CHAINED) | ((hooked | OS_INTENA) & request ? SETCLR : 0);
+    system->d[1] = (request & CHAINED) | ((hooked | OS_INTENA) & request ? SETCLR : 0U);
 }
 
 static void add_int_server(System *system)
