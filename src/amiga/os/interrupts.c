@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A source is a bit of INTREQ or, from FIRST_CIA_SOURCE on, a bit of one CIA's ICR and then of the other's. */
-enum { FIRST_CIA_SOURCE = 16, CIA_SOURCES = 8, CIA_BITS = 5, ICR_SET = 0x80 };
+enum { FIRST_CIA_SOURCE = 16, CIA_SOURCES = 8, ICR_SET = 0x80 };
 /* These have a chain of servers. The others have one handler, which clears the request itself. */
 enum { CHAINED = INT_PORTS | INT_COPER | INT_VERTB | INT_EXTER };
 enum {
@@ -197,7 +197,7 @@ static void point_at_icr(System *system)
 /* Leaves in a1 what to pass to AbleICR. */
 static void change_icr_vector(System *system, bool adds)
 {
-    unsigned bit = (uint8_t)system->d[0] % CIA_BITS, source = FIRST_CIA_SOURCE + is_ciab(system) * CIA_SOURCES + bit;
+    unsigned bit = system->d[0] % CIA_SOURCES, source = FIRST_CIA_SOURCE + bit + (is_ciab(system) ? CIA_SOURCES : 0U);
     uint32_t owner = find_handler(system->state, source, 0, !adds);
     if (adds && !owner)
         add_handler(system, source, system->a[1]);
