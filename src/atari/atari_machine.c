@@ -35,7 +35,7 @@ static void run_frame(Machine *machine, Controls controls, Picture *picture, Sou
         };
     unsigned clock_hz = atari->tv == TV_PAL ? PAL_CLOCK_HZ : NTSC_CLOCK_HZ, clocks = LINE_CLOCKS / SAMPLES_PER_LINE;
     if (sound)
-        *sound = (Sound){atari->samples, (size_t)frame.sample_count, (clock_hz + clocks / 2) / clocks};
+        *sound = (Sound){atari->samples, (size_t)frame.sample_count, (clock_hz + clocks / 2) / clocks, 1};
 }
 
 static const uint8_t *ram(const Machine *machine, size_t *size)
@@ -52,7 +52,7 @@ static void release(Machine *machine)
 Machine *atari_machine_new(const Cartridge *cart, Tv tv)
 {
     AtariMachine *atari = g_new0(AtariMachine, 1);
-    atari->machine = (Machine){run_frame, ram, release};
+    atari->machine = (Machine){.run_frame = run_frame, .ram = ram, .free = release};
     atari->cart = cart;
     atari->tv = tv;
     console_power_on(&atari->console, cart, tv, cart->type->start_bank);

@@ -6,6 +6,7 @@
 #include "target/target.h"
 
 #include <popt.h>
+#include <stdio.h>
 
 typedef enum { STATUS_CLEAN, STATUS_FAULTS, STATUS_FAILED } Status;
 
@@ -22,6 +23,11 @@ typedef struct {
     Status (*run)(int argc, const char **argv);
 } Command;
 
+#define INPUT_HELP                                                                                                     \
+    "Controls for --input: up down left right fire, and up2 ... fire2 for a second joystick.\n"                        \
+    "  2600:   reset select bw hard hard2, paddle0=POSITION and trigger0 (to 3)\n"                                     \
+    "  Amiga:  lmb rmb, mousex=SPEED and mousey=SPEED, key=NAME (a, 1, space, esc, f1 ...)\n"
+
 extern const Command CHECK_COMMAND, RUN_COMMAND, BUILD_COMMAND, TITLE_COMMAND, NEW_COMMAND;
 
 /* A file, or an option that has a `val` and no variable. */
@@ -36,8 +42,8 @@ typedef struct {
     TargetOptions target;
     unsigned frames;
     InputScript *input;
-    char **defines, **include_folders, *cart; /* own what `target` points to */
-    Status status;                            /* to exit with, if arguments_parse returned false */
+    char **defines, **include_folders, **with, *cart; /* own what `target` points to */
+    Status status;                                    /* to exit with, if arguments_parse returned false */
 } Arguments;
 
 /* False if the command has no more to do: help was asked for, or the arguments are wrong and that has been said.
@@ -48,9 +54,24 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 /* Fails if writing `output`, which may be NULL, would replace `input`. */
 bool output_spares_input(const char *output, const char *input, GError **error);
+/* The same, for the first file and those of --with. */
+bool output_spares_sources(const char *output, const Arguments *arguments, GError **error);
 
-/* Runs --frames with --input, and returns their hash if `hashing`. `gif` may be NULL. */
-uint64_t run_frames(Machine *machine, const Arguments *arguments, bool hashing, GifWriter *gif, Picture *last);
+/* What to keep of a run. */
+typedef struct {
+    bool hashing;
+    GifWriter *gif;     /* may be NULL */
+    GByteArray *serial; /* may be NULL */
+    FILE *console;      /* may be NULL */
+    /* The results: */
+    uint64_t hash;
+    Picture last;
+    Stop stop;
+    unsigned stop_frame, frames;
+} Recording;
+
+/* Runs --frames with --input. It ends early if the program stops, or the serial output reaches its limit. */
+void run_frames(Machine *machine, const Arguments *arguments, Recording *recording);
 bool frames_fit_gif(const Arguments *arguments, GError **error);
 
 /* These write to standard error and return STATUS_FAILED. */

@@ -8,15 +8,17 @@ static const Command *const COMMANDS[] = {&CHECK_COMMAND, &RUN_COMMAND, &BUILD_C
 
 static void print_help(FILE *stream)
 {
-    fputs("rastertime runs an Atari 2600 program on a cycle-exact machine and names the\n"
-          "source line that breaks its timing.\n\n"
+    fputs("rastertime runs an Atari 2600 or Amiga 500 program on a cycle-exact machine and\n"
+          "names the source line that breaks its timing.\n\n"
           "Usage: rastertime COMMAND FILE [OPTION...]\n\n",
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         fprintf(stream, "  %-7s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    fputs("\nFILE is dasm source or a ROM image. To begin:\n\n"
+    fputs("\nFILE is dasm source or a ROM image for the 2600; or, for the Amiga, source in vasm's\n"
+          "Motorola syntax or an executable. Its content tells which. To begin:\n\n"
           "  rastertime check game.asm\n"
           "  rastertime check game.asm --input reset@10-12,fire@100-160\n"
+          "  rastertime check demo.s --with player.s --fps 25\n"
           "  rastertime run game.asm --frames 120 --png shot.png\n"
           "  rastertime title logo.png --menu START,PASSWD -o title.bin\n"
           "  rastertime new atari-title mygame\n\n"

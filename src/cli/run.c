@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 #include "media/gif_writer.h"
 #include "media/screenshot.h"
+#include "target/amiga_target.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,26 +12,76 @@
 #include <xxh_x86dispatch.h>
 #endif
 
-enum { PROGRESS_FRAMES = 256 };
+enum { PROGRESS_FRAMES = 256, MAX_SERIAL_BYTES = 16 << 20 };
 
 /* Each frame's hash seeds the next, so the same pixels cut into other frames give another result. */
-uint64_t run_frames(Machine *machine, const Arguments *arguments, bool hashing, GifWriter *gif, Picture *last)
+static uint64_t hash_picture(const Picture *picture, uint64_t hash)
+{
+    if (picture->pixels)
+        return XXH3_64bits_withSeed(picture->pixels, picture->width * picture->height, hash);
+    const Field *field = &picture->field;
+    size_t row_bytes = picture->width * sizeof *field->colours;
+    hash = XXH3_64bits_withSeed(field->colours, row_bytes * picture->height, hash + picture->is_lower_field);
+    for (unsigned first = 0, end = 0; first < picture->height; first = ++end) {
+        while (end < picture->height && field->split[end])
+            end++;
+        if (end > first)
+            hash = XXH3_64bits_withSeed(field->right_halves + first * picture->width, row_bytes * (end - first),
+                                        hash + first);
+    }
+    return hash;
+}
+
+/* An Amiga's console takes Latin-1. Its control codes are not for the user's terminal. */
+static void print_console(FILE *stream, const uint8_t *text, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char utf8[8] = {0};
+        if (text[i] == '\n' || text[i] == '\t' || !g_unichar_iscntrl(text[i]))
+            g_unichar_to_utf8(text[i], utf8);
+        fputs(utf8, stream);
+    }
+}
+
+static void take_news(Recording *recording, News news)
+{
+    if (recording->serial)
+        g_byte_array_append(recording->serial, news.serial, (unsigned)news.serial_count);
+    if (recording->console)
+        print_console(recording->console, news.console, news.console_count);
+    if (news.stop.kind != recording->stop.kind) {
+        recording->stop = news.stop;
+        recording->stop_frame = recording->frames;
+    }
+}
+
+static bool serial_is_full(const Recording *recording)
+{
+    return recording->serial && recording->serial->len > MAX_SERIAL_BYTES;
+}
+
+/* The last two frames are drawn, since an interlaced picture has two fields. A program that stops gets those two: it
+ * shows what it left on the screen, and its last serial bytes get out. */
+void run_frames(Machine *machine, const Arguments *arguments, Recording *recording)
 {
     Progress progress;
     progress_start(&progress, arguments->frames);
-    uint64_t hash = 0;
-    for (unsigned frame = 1; frame <= arguments->frames; frame++) {
-        bool looking = hashing || gif || frame == arguments->frames;
-        machine->run_frame(machine, input_script_at(arguments->input, frame), looking ? last : NULL, NULL);
-        if (hashing)
-            hash = XXH3_64bits_withSeed(last->pixels, last->width * last->height, hash);
-        if (gif)
-            gif_writer_add(gif, last);
+    for (unsigned frame = 1, last = arguments->frames; frame <= last && !serial_is_full(recording); frame++) {
+        bool looking = recording->hashing || recording->gif || frame + 1 >= last;
+        machine->run_frame(machine, input_script_at(arguments->input, frame), looking ? &recording->last : NULL, NULL);
+        recording->frames = frame;
+        if (recording->hashing)
+            recording->hash = hash_picture(&recording->last, recording->hash);
+        if (recording->gif)
+            gif_writer_add(recording->gif, &recording->last);
+        if (machine->news)
+            take_news(recording, machine->news(machine));
+        if (recording->stop_frame)
+            last = MIN(last, recording->stop_frame + 2);
         if (frame % PROGRESS_FRAMES == 0)
             progress_advance(&progress, PROGRESS_FRAMES);
     }
     progress_erase(&progress);
-    return hash;
 }
 
 bool frames_fit_gif(const Arguments *arguments, GError **error)
@@ -39,66 +90,138 @@ bool frames_fit_gif(const Arguments *arguments, GError **error)
            fail(error, "--frames is %u, but a GIF takes %d at most", arguments->frames, MAX_RECORDED_FRAMES);
 }
 
+typedef struct {
+    char *png, *gif, *ram, *serial;
+    int raw, hashing;
+} Outputs;
+
+static void outputs_clear(Outputs *outputs)
+{
+    g_free(outputs->png);
+    g_free(outputs->gif);
+    g_free(outputs->ram);
+    g_free(outputs->serial);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
+
 static bool save_gif(const char *path, GifWriter *writer, GError **error)
 {
     g_autoptr(GBytes) bytes = gif_writer_finish(writer, error);
     return bytes && file_replace(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
+static bool save(const Outputs *outputs, const Machine *machine, const Recording *recording, GError **error)
+{
+    if (serial_is_full(recording))
+        return fail(error, "the serial output passes the limit of %d MiB in frame %u", MAX_SERIAL_BYTES >> 20,
+                    recording->frames);
+    size_t ram_size = 0;
+    const uint8_t *ram = machine->ram(machine, &ram_size);
+    const GByteArray *serial = recording->serial;
+    return (!outputs->png || screenshot_save(outputs->png, &recording->last, outputs->raw, error)) &&
+           (!outputs->gif || save_gif(outputs->gif, recording->gif, error)) &&
+           (!outputs->ram || file_replace(outputs->ram, ram, ram_size, error)) &&
+           (!serial ||
+            file_replace(outputs->serial, serial->len ? (const char *)serial->data : "", serial->len, error));
+}
+
+static Status tell_of_stop(const Target *target, const Recording *recording)
+{
+    const Stop *stop = &recording->stop;
+    if (stop->kind == STOP_EXITED) {
+        complain("%s in frame %u", stop->text, recording->stop_frame);
+        return STATUS_CLEAN;
+    }
+    const SourceLine *line = target_line_at(target, stop->address);
+    if (line) {
+        fprintf(stderr, "%s:%u: error: in frame %u, %s\n", line->file, line->number, recording->stop_frame, stop->text);
+        if (line->text && *line->text)
+            fprintf(stderr, "%5u | %s\n", line->number, line->text);
+        for (const SourceLine *caller = line->caller; line->macro && caller; line = caller, caller = line->caller)
+            fprintf(stderr, "%s:%u: note: in %s, used here\n", caller->file, caller->number, line->macro);
+    } else {
+        g_autofree char *place = target_name_address(target, stop->address);
+        fprintf(stderr, "%s: error: in frame %u%s%s, %s\n", program_path(target->program), recording->stop_frame,
+                stop->address ? " at " : "", stop->address ? place : "", stop->text);
+    }
+    return stop->kind == STOP_CRASHED ? STATUS_FAULTS : STATUS_FAILED;
+}
+
+static void print_summary(const Target *target, const Recording *recording)
+{
+    if (target->platform == PLATFORM_AMIGA500)
+        printf("ran %u frames (Amiga 500, %s); --png, --gif, --ram, --serial or --hash keeps a result\n",
+               recording->frames, tv_name(target->tv));
+    else
+        printf("ran %u frames (%s, %s, the last of %u lines); --png, --gif, --ram or --hash keeps a result\n",
+               recording->frames, target->cart.type->name, tv_name(target->tv), recording->last.height);
+}
+
+static Status run_target(const Target *target, const Arguments *arguments, const Outputs *outputs)
+{
+    bool amiga = target->platform == PLATFORM_AMIGA500;
+    if (outputs->serial && !amiga)
+        return complain("%s: --serial does not apply to an Atari 2600 program", program_path(target->program));
+    unsigned raw_rows = outputs->raw ? (unsigned)standard_lines(target->tv) : 0;
+    g_autoptr(GifWriter) writer = outputs->gif ? gif_writer_new(target->tv, raw_rows) : NULL;
+    g_autoptr(GByteArray) serial = outputs->serial ? g_byte_array_new() : NULL;
+    Recording recording = {
+        .hashing = outputs->hashing, .gif = writer, .serial = serial, .console = outputs->hashing ? stderr : stdout};
+    Machine *machine = target_machine(target);
+    run_frames(machine, arguments, &recording);
+    fflush(stdout);
+    Status status = recording.stop_frame ? tell_of_stop(target, &recording) : STATUS_CLEAN;
+    g_autoptr(GError) error = NULL;
+    if (!save(outputs, machine, &recording, &error))
+        status = complain_of(error);
+    else if (outputs->hashing)
+        printf("%016" PRIx64 "\n", recording.hash);
+    else if (!outputs->png && !outputs->gif && !outputs->ram && !outputs->serial && !recording.stop_frame)
+        print_summary(target, &recording);
+    machine->free(machine);
+    return status;
+}
+
 static Status run(int argc, const char **argv)
 {
-    g_autofree char *png = NULL;
-    g_autofree char *gif = NULL;
-    g_autofree char *ram = NULL;
-    int raw = false, hashing = false;
+    g_auto(Outputs) outputs = {0};
     struct poptOption options[] = {
-        {"png", 0, POPT_ARG_STRING, &png, 0, "write the last frame's picture", "F"},
-        {"gif", 0, POPT_ARG_STRING, &gif, 0, "write the run as an animation, two frames blended into each", "F"},
-        {"raw", 0, POPT_ARG_NONE, &raw, 0, "pictures unblended, 160 wide and a row a scanline, from the end of VSYNC",
-         NULL},
-        {"ram", 0, POPT_ARG_STRING, &ram, 0, "write the 128 bytes at $80-$FF after the last frame", "F"},
-        {"hash", 0, POPT_ARG_NONE, &hashing, 0, "print one hash over the pixels of every frame", NULL},
+        {"png", 0, POPT_ARG_STRING, &outputs.png, 0, "write the last frame's picture", "F"},
+        {"gif", 0, POPT_ARG_STRING, &outputs.gif, 0, "write the run as an animation", "F"},
+        {"raw", 0, POPT_ARG_NONE, &outputs.raw, 0,
+         "pictures unblended, a row a scanline: 160 wide from the end of VSYNC (2600), or 752 wide (Amiga)", NULL},
+        {"ram", 0, POPT_ARG_STRING, &outputs.ram, 0,
+         "write the RAM after the last frame: $80-$FF (2600), or chip, slow and fast RAM end to end (Amiga)", "F"},
+        {"serial", 0, POPT_ARG_STRING, &outputs.serial, 0, "Amiga: write the bytes that the program sends to SERDAT",
+         "F"},
+        {"hash", 0, POPT_ARG_NONE, &outputs.hashing, 0, "print one hash over the pixels of every frame", NULL},
         POPT_TABLEEND,
     };
     g_auto(Arguments) arguments = {0};
     if (!arguments_parse(&arguments, &RUN_COMMAND, options, argc, argv))
         return arguments.status;
     g_autoptr(GError) error = NULL;
-    const char *path = arguments.files[0];
-    if (!output_spares_input(png, path, &error) || !output_spares_input(ram, path, &error) ||
-        !output_spares_input(gif, path, &error) || (gif && !frames_fit_gif(&arguments, &error)))
+    const char *paths[] = {outputs.png, outputs.gif, outputs.ram, outputs.serial};
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        if (!output_spares_sources(paths[i], &arguments, &error))
+            return complain_of(error);
+    if (outputs.gif && !frames_fit_gif(&arguments, &error))
         return complain_of(error);
-    g_autoptr(Target) target = target_load(path, &arguments.target, &error);
-    if (!target)
-        return complain_of(error);
-    Machine *machine = target_machine(target);
-    Picture picture = {0};
-    g_autoptr(GifWriter) writer =
-        gif ? gif_writer_new(target->tv, raw ? (unsigned)standard_lines(target->tv) : 0) : NULL;
-    uint64_t hash = run_frames(machine, &arguments, hashing, writer, &picture);
-    size_t ram_size = 0;
-    const uint8_t *ram_bytes = machine->ram(machine, &ram_size);
-    bool saved = (!png || screenshot_save(png, &picture, raw, &error)) && (!gif || save_gif(gif, writer, &error)) &&
-                 (!ram || file_replace(ram, ram_bytes, ram_size, &error));
-    machine->free(machine);
-    if (!saved)
-        return complain_of(error);
-    if (hashing)
-        printf("%016" PRIx64 "\n", hash);
-    else if (!png && !gif && !ram)
-        printf("ran %u frames (%s, %s, the last of %u lines); --png, --gif, --ram or --hash keeps a result\n",
-               arguments.frames, target->cart.type->name, tv_name(target->tv), picture.height);
-    return STATUS_CLEAN;
+    g_autoptr(Target) target = target_load(arguments.files[0], &arguments.target, &error);
+    return target ? run_target(target, &arguments, &outputs) : complain_of(error);
 }
 
 const Command RUN_COMMAND = {
     .name = "run",
     .arguments = "FILE [OPTION...]",
     .summary = "run a program without a window, for its picture, RAM or hash",
-    .help = "Frames count from 1, and each ends when VSYNC goes off. To show that a rewrite\n"
-            "changed nothing, compare the hashes from before and after it.\n\n"
+    .help = "Frames count from 1. A 2600's ends when VSYNC goes off, and an Amiga's after the last\n"
+            "line of a field. An Amiga run ends early if the program exits, crashes (status 1) or\n"
+            "needs what an Amiga 500 without Kickstart lacks (status 2). To show that a rewrite\n"
+            "changed nothing, compare the hashes from before and after it.\n\n" INPUT_HELP "\n"
             "  rastertime run game.asm --frames 120 --input fire@60-70 --png shot.png\n"
             "  rastertime run game.asm --frames 300 --gif game.gif\n"
+            "  rastertime run demo.s --input key=space@50-52,lmb@200- --serial log.txt\n"
             "  rastertime run game.asm --hash\n",
     .takes = TAKES_SOURCE | TAKES_RUN,
     .default_frames = 600,

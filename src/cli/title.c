@@ -63,7 +63,7 @@ static GBytes *record(const Title *title, Tv tv, const Arguments *arguments, GEr
         return NULL;
     Machine *machine = atari_machine_new(&cart, tv);
     g_autoptr(GifWriter) writer = gif_writer_new(tv, 0);
-    run_frames(machine, arguments, false, writer, &(Picture){0});
+    run_frames(machine, arguments, &(Recording){.gif = writer});
     machine->free(machine);
     return gif_writer_finish(writer, error);
 }

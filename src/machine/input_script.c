@@ -2,18 +2,22 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "machine/keys.h"
 
 #include <string.h>
 
+enum { PADDLE_0 = BUTTON_COUNT, MOUSE_X = PADDLE_0 + PADDLE_COUNT, MOUSE_Y, KEY, CONTROL_COUNT };
+
 #define BUTTON_NAME(name, text) text,
-static const char *const CONTROL_NAMES[] = {FOR_EACH_BUTTON(BUTTON_NAME) "paddle0", "paddle1", "paddle2", "paddle3",
-                                            NULL};
+static const char *const CONTROL_NAMES[] = {
+    FOR_EACH_BUTTON(BUTTON_NAME) "paddle0", "paddle1", "paddle2", "paddle3", "mousex", "mousey", "key", NULL};
 static const char SEPARATORS[] = ", \t\r\n";
 
 /* A control is pressed (step 1) or let go (step -1) at the start of a frame. */
 typedef struct {
     unsigned frame;
-    uint8_t control, position;
+    int16_t value; /* a paddle's position, the mouse's speed or a key's code */
+    uint8_t control;
     int8_t step;
 } Edge;
 
@@ -25,6 +29,7 @@ typedef struct {
 struct InputScript {
     char *spec;
     GArray *changes; /* in order, from frame 0 */
+    uint32_t used;   /* a bit for each control */
 };
 
 static bool parse_number(const char *text, unsigned min, unsigned max, unsigned *number)
@@ -44,11 +49,34 @@ static char *cut_at(char *text, char mark)
     return at;
 }
 
-/* item = control ["=" position] ["@" first ["-" [last]]] */
+static bool parse_value(unsigned control, const char *text, int16_t *value, GError **error)
+{
+    if (control < BUTTON_COUNT)
+        return !text || fail(error, "a button takes no position");
+    if (control == KEY) {
+        *value = (int16_t)(text ? key_code(text) : -1);
+        if (*value >= 0)
+            return true;
+        g_autofree char *names = key_names();
+        return fail(error,
+                    "a key is named as in key=space@10-20: a letter, a digit, a raw code such as 0x45, or one of %s",
+                    names);
+    }
+    bool paddle = control < MOUSE_X;
+    gint64 number = 0;
+    if (!text ||
+        !g_ascii_string_to_signed(text, 10, paddle ? 0 : -INT8_MAX, paddle ? UINT8_MAX : INT8_MAX, &number, NULL))
+        return fail(error, paddle ? "a paddle needs a position from 0 to 255, as in paddle0=128@10-20"
+                                  : "the mouse needs a speed from -127 to 127 counts a frame, as in mousex=-2@10-20");
+    *value = (int16_t)number;
+    return true;
+}
+
+/* item = control ["=" value] ["@" first ["-" [last]]] */
 static bool parse_item(const char *item, GArray *edges, GError **error)
 {
     g_autofree char *name = g_ascii_strdown(item, -1);
-    char *first_text = cut_at(name, '@'), *position_text = cut_at(name, '=');
+    char *first_text = cut_at(name, '@'), *value_text = cut_at(name, '=');
     if (strcmp(item, "none") == 0)
         return true;
     uint8_t control = 0;
@@ -58,18 +86,17 @@ static bool parse_item(const char *item, GArray *edges, GError **error)
         g_autofree char *names = g_strjoinv(" ", (char **)CONTROL_NAMES);
         return fail(error, "the controls are %s", names);
     }
-    unsigned position = 0, first = 1, last = MAX_FRAMES;
-    if (control < BUTTON_COUNT && position_text)
-        return fail(error, "a button takes no position");
-    if (control >= BUTTON_COUNT && (!position_text || !parse_number(position_text, 0, UINT8_MAX, &position)))
-        return fail(error, "a paddle needs a position from 0 to 255, as in paddle0=128@10-20");
+    int16_t value = 0;
+    if (!parse_value(control, value_text, &value, error))
+        return false;
+    unsigned first = 1, last = MAX_FRAMES;
     if (first_text) {
         const char *last_text = cut_at(first_text, '-');
         if (!parse_number(first_text, 1, MAX_FRAMES, &first) ||
             ((!last_text || *last_text) && !parse_number(last_text ? last_text : first_text, first, MAX_FRAMES, &last)))
             return fail(error, "frames count from 1 and run upwards, as in fire@100-160");
     }
-    Edge pair[] = {{first, control, (uint8_t)position, 1}, {last + 1, control, 0, -1}};
+    Edge pair[] = {{first, value, control, 1}, {last + 1, value, control, -1}};
     g_array_append_vals(edges, pair, 2);
     return true;
 }
@@ -112,6 +139,30 @@ static int by_frame(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* How many items hold each button and key, and the sum of those that move the mouse. */
+typedef struct {
+    int buttons[BUTTON_COUNT], keys[KEY_CODES], mouse[2];
+} Holds;
+
+static void apply_edge(Controls *controls, Holds *holds, Edge edge)
+{
+    if (edge.control < BUTTON_COUNT) {
+        holds->buttons[edge.control] += edge.step;
+        controls->buttons &= ~(1U << edge.control);
+        controls->buttons |= (unsigned)(holds->buttons[edge.control] > 0) << edge.control;
+    } else if (edge.control == KEY) {
+        holds->keys[edge.value] += edge.step;
+        controls->keys[edge.value / 64] &= ~(1ULL << edge.value % 64);
+        controls->keys[edge.value / 64] |= (uint64_t)(holds->keys[edge.value] > 0) << edge.value % 64;
+    } else if (edge.control >= MOUSE_X) {
+        holds->mouse[edge.control - MOUSE_X] += edge.step * edge.value;
+        controls->mouse_dx = (int8_t)CLAMP(holds->mouse[0], -INT8_MAX, INT8_MAX);
+        controls->mouse_dy = (int8_t)CLAMP(holds->mouse[1], -INT8_MAX, INT8_MAX);
+    } else if (edge.step > 0) {
+        controls->paddles[edge.control - PADDLE_0] = (uint8_t)edge.value;
+    }
+}
+
 /* A paddle that the script names is plugged in throughout, and stays where it was last put. */
 static GArray *changes_of(GArray *edges)
 {
@@ -120,22 +171,15 @@ static GArray *changes_of(GArray *edges)
     memset(change.controls.paddles, PADDLE_CENTRE, PADDLE_COUNT);
     const Edge *first = (const Edge *)edges->data;
     for (unsigned i = 0; i < edges->len; i++)
-        if (first[i].control >= BUTTON_COUNT)
-            change.controls.paddles_plugged |= (uint8_t)(1 << (first[i].control - BUTTON_COUNT));
+        if (first[i].control >= PADDLE_0 && first[i].control < MOUSE_X)
+            change.controls.paddles_plugged |= (uint8_t)(1 << (first[i].control - PADDLE_0));
     GArray *changes = g_array_new(false, false, sizeof change);
-    int holds[BUTTON_COUNT] = {0};
+    Holds holds = {0};
     for (unsigned i = 0; i < edges->len; i++) {
-        Edge edge = first[i];
-        if (edge.frame != change.frame)
+        if (first[i].frame != change.frame)
             g_array_append_val(changes, change);
-        change.frame = edge.frame;
-        if (edge.control < BUTTON_COUNT) {
-            holds[edge.control] += edge.step;
-            change.controls.buttons &= ~(1U << edge.control);
-            change.controls.buttons |= (unsigned)(holds[edge.control] > 0) << edge.control;
-        } else if (edge.step > 0) {
-            change.controls.paddles[edge.control - BUTTON_COUNT] = edge.position;
-        }
+        change.frame = first[i].frame;
+        apply_edge(&change.controls, &holds, first[i]);
     }
     return g_array_append_val(changes, change);
 }
@@ -159,7 +203,9 @@ InputScript *input_script_new(const char *spec, GError **error)
             return NULL;
     }
     InputScript *script = g_new(InputScript, 1);
-    *script = (InputScript){g_strdup(spec), changes_of(edges)};
+    *script = (InputScript){g_strdup(spec), changes_of(edges), 0};
+    for (unsigned i = 0; i < edges->len; i++)
+        script->used |= 1U << g_array_index(edges, Edge, i).control;
     return script;
 }
 
@@ -173,6 +219,15 @@ void input_script_free(InputScript *script)
 const char *input_script_spec(const InputScript *script)
 {
     return script->spec;
+}
+
+const char *input_script_foreign_control(const InputScript *script, bool amiga)
+{
+    for (unsigned control = BUTTON_FIRE2 + 1; control < CONTROL_COUNT; control++)
+        if (script->used >> control & 1 &&
+            amiga != (control == BUTTON_LMB || control == BUTTON_RMB || control >= MOUSE_X))
+            return CONTROL_NAMES[control];
+    return NULL;
 }
 
 Controls input_script_at(const InputScript *script, unsigned frame)

@@ -14,5 +14,7 @@ void input_script_free(InputScript *script);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputScript, input_script_free)
 
 const char *input_script_spec(const InputScript *script);
+/* The name of a control that the script uses and that only the other machine has, or NULL. */
+const char *input_script_foreign_control(const InputScript *script, bool amiga);
 /* Frames count from 1. */
 Controls input_script_at(const InputScript *script, unsigned frame);

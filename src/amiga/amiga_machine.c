@@ -1,0 +1,133 @@
+#include "amiga/amiga_machine.h"
+
+#include "amiga/amiga.h"
+
+#include <string.h>
+
+enum { NTSC_CLOCK_HZ = 3579545, PAL_CLOCK_HZ = 3546895, MAX_CONSOLE_BYTES = 1 << 20 /* in a frame */ };
+
+typedef struct {
+    Machine machine;
+    Board *board;
+    GByteArray *console;
+    char stop_text[OS_STOP_TEXT_SIZE];
+    /* Interlaced fields take turns at the screens. */
+    unsigned current;
+    bool other_is_last_field, other_was_long;
+    Screen screens[2];
+    PaulaOutput output;
+} AmigaMachine;
+
+static Field field_of(const Screen *screen)
+{
+    return (Field){screen->pixels[0], screen->right_halves[0], screen->split};
+}
+
+static Picture take_picture(AmigaMachine *self)
+{
+    const Amiga *amiga = &self->board->amiga;
+    unsigned rows = amiga->config.ntsc ? SCREEN_NTSC_ROWS : SCREEN_ROWS;
+    Picture picture = {
+        .width = SCREEN_WIDTH,
+        .height = rows,
+        .visible_rows = rows,
+        .pixel_width = 1,
+        .tall_pixels = amiga->config.ntsc,
+        .field = field_of(&self->screens[self->current]),
+        .is_lower_field = amiga->ended_interlaced && !amiga->ended_long,
+    };
+    if (amiga->ended_interlaced && self->other_is_last_field && self->other_was_long != amiga->ended_long)
+        picture.other_field = field_of(&self->screens[!self->current]);
+    return picture;
+}
+
+static void run_frame(Machine *machine, Controls controls, Picture *picture, Sound *sound)
+{
+    AmigaMachine *self = (AmigaMachine *)machine;
+    Board *board = self->board;
+    self->other_is_last_field = board->screen && board->amiga.ended_interlaced;
+    self->other_was_long = board->amiga.ended_long;
+    self->current ^= self->other_is_last_field;
+    board->screen = picture ? &self->screens[self->current] : NULL;
+    self->output.wants_sound = sound;
+    self->output.sample_count = self->output.serial_count = 0;
+    g_byte_array_set_size(self->console, 0);
+    amiga_set_controls(board, &controls);
+    amiga_run_frame(board);
+    if (picture)
+        *picture = take_picture(self);
+    unsigned clock_hz = board->amiga.config.ntsc ? NTSC_CLOCK_HZ : PAL_CLOCK_HZ;
+    if (sound)
+        *sound = (Sound){self->output.samples[0], self->output.sample_count,
+                         (clock_hz + AUDIO_SAMPLE_CLOCKS / 2) / AUDIO_SAMPLE_CLOCKS, 2};
+}
+
+static const uint8_t *ram(const Machine *machine, size_t *size)
+{
+    const Amiga *amiga = &((const AmigaMachine *)machine)->board->amiga;
+    *size = amiga_ram_size(amiga);
+    return amiga->memory;
+}
+
+static Stop stop_of(AmigaMachine *self)
+{
+    const Amiga *amiga = &self->board->amiga;
+    const OsStop *stop = &amiga->os.stop;
+    if (amiga->aga.seen) {
+        const char *name = custom_register_name(amiga->aga.reg);
+        g_snprintf(self->stop_text, sizeof self->stop_text,
+                   "the %s writes $%04X to %s, which needs the AGA chips; an Amiga 500 has OCS",
+                   amiga->aga.by_copper ? "copper" : "program", amiga->aga.value, name ? name : "a register");
+        return (Stop){STOP_UNSUPPORTED, amiga->aga.address, self->stop_text};
+    }
+    switch (stop->kind) {
+    case OS_RUNNING:
+        if (amiga->cpu.activity == M68K_HALTED)
+            return (Stop){STOP_CRASHED, amiga->cpu.pc, "the CPU halts on an error while it handles another"};
+        return (Stop){STOP_NONE};
+    case OS_EXITED:
+        g_snprintf(self->stop_text, sizeof self->stop_text, "the program exits with code %d", stop->exit_code);
+        return (Stop){STOP_EXITED, stop->address, self->stop_text};
+    case OS_UNSERVED_CALL:
+    case OS_ROM_JUMP: return (Stop){STOP_UNSUPPORTED, stop->address, stop->text};
+    default: return (Stop){STOP_CRASHED, stop->address, stop->text};
+    }
+}
+
+static News news(Machine *machine)
+{
+    AmigaMachine *self = (AmigaMachine *)machine;
+    return (News){
+        .serial = self->output.serial,
+        .serial_count = self->output.serial_count,
+        .console = self->console->data,
+        .console_count = self->console->len,
+        .stop = stop_of(self),
+    };
+}
+
+static void print(Board *board, const uint8_t *text, uint32_t size)
+{
+    GByteArray *console = ((AmigaMachine *)board->owner)->console;
+    g_byte_array_append(console, text, MIN(size, MAX_CONSOLE_BYTES - console->len));
+}
+
+static void release(Machine *machine)
+{
+    AmigaMachine *self = (AmigaMachine *)machine;
+    amiga_free(self->board);
+    g_byte_array_unref(self->console);
+    g_free(self);
+}
+
+Machine *amiga_machine_new(Board *board)
+{
+    AmigaMachine *self = g_new0(AmigaMachine, 1);
+    self->machine = (Machine){.run_frame = run_frame, .ram = ram, .news = news, .free = release};
+    self->board = board;
+    self->console = g_byte_array_new();
+    board->output = &self->output;
+    board->print = print;
+    board->owner = self;
+    return &self->machine;
+}
