@@ -1,6 +1,7 @@
 #include "machine/keys.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
 /* Keys with codes that follow each other. */
