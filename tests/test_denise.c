@@ -57,7 +57,7 @@ static void write_anything(Field *field, unsigned clock, bool fetching)
         value = (5 + below(field, 2)) << BPLCON0_BPU_SHIFT | (value & BPLCON0_HOMOD);
     if (reg == BPLCON1 && below(field, 2))
         value = value % 16 * 0x11;
-    if (is_sprite_register(reg) && reg % 8 == 0 && below(field, 2))
+    if (reg >= SPR0POS && reg < COLOR00 && reg % 8 == 0 && below(field, 2))
         value = clock + below(field, 12); /* just ahead of the beam */
     write_both(field, clock, reg, value);
 }
@@ -148,7 +148,7 @@ static void run_fields(Screen *screen)
     }
 }
 
-static void test_pixels_and_collisions_match_the_model(void **state)
+static void pixels_and_collisions_match_the_model(void **state)
 {
     g_autofree Screen *screen = g_new0(Screen, 1);
     run_fields(screen);
@@ -157,12 +157,12 @@ static void test_pixels_and_collisions_match_the_model(void **state)
     assert_memory_equal(screen->right_halves[LINES], UNTOUCHED, sizeof UNTOUCHED);
 }
 
-static void test_collisions_need_no_screen(void **state)
+static void collisions_need_no_screen(void **state)
 {
     run_fields(NULL);
 }
 
-static void test_both_kinds_of_vector_draw_the_same(void **state)
+static void both_kinds_of_vector_draw_the_same(void **state)
 {
     if (!host_has_avx2())
         skip();
@@ -187,9 +187,9 @@ static void test_both_kinds_of_vector_draw_the_same(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_pixels_and_collisions_match_the_model),
-        cmocka_unit_test(test_collisions_need_no_screen),
-        cmocka_unit_test(test_both_kinds_of_vector_draw_the_same),
+        cmocka_unit_test(pixels_and_collisions_match_the_model),
+        cmocka_unit_test(collisions_need_no_screen),
+        cmocka_unit_test(both_kinds_of_vector_draw_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

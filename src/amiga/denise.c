@@ -2,22 +2,24 @@
 
 #include <string.h>
 
-static unsigned delay_of(unsigned reg)
+ALWAYS_INLINE void note_write(Denise *denise, unsigned x, unsigned reg, uint16_t value, uint8_t kind, bool sprite)
 {
-    if (reg >= COLOR00)
-        return COLOUR_DELAY;
-    if (is_sprite_register(reg))
-        return SPRITE_DELAY;
-    switch (reg) {
-    case BPLCON0: return BPLCON0_DELAY;
-    case BPLCON1: return BPLCON1_DELAY;
-    case DIWSTRT:
-    case DIWSTOP: return WINDOW_DELAY;
-    default: return BPLCON2_DELAY;
+    DeniseLine *line = &denise->lines[denise->current];
+    if (x < LINE_FIRST_X && denise->waiting_clocks) {
+        line = &denise->lines[!denise->current];
+        x += 2U * denise->waiting_clocks;
     }
+    uint16_t *count = sprite ? &line->sprite_write_count : &line->write_count;
+    if (UNLIKELY(*count == DENISE_MAX_WRITES))
+        return; /* more than a line has slots for */
+    DeniseWrite *first = sprite ? line->sprite_writes : line->writes, *write = first + (*count)++;
+    for (; write > first && UNLIKELY(write[-1].x > x); write--)
+        *write = write[-1];
+    *write = (DeniseWrite){(uint16_t)x, (uint16_t)reg, value};
+    line->written |= kind;
 }
 
-void denise_write(Denise *denise, unsigned clock, unsigned reg, uint16_t value)
+static NEVER_INLINE void write_control(Denise *denise, unsigned clock, unsigned reg, uint16_t value)
 {
     if (reg >= BPL1DAT && reg <= BPL6DAT) {
         uint8_t *word = denise->bpldat[(reg - BPL1DAT) / 2];
@@ -25,23 +27,24 @@ void denise_write(Denise *denise, unsigned clock, unsigned reg, uint16_t value)
         word[1] = (uint8_t)value;
         if (reg == BPL1DAT)
             denise_fetch(denise, clock, 0, 1, 0, NULL);
-        return;
+    } else if (reg == BPLCON0 || reg == BPLCON1) {
+        note_write(denise, 2 * clock + (reg == BPLCON0 ? BPLCON0_DELAY : BPLCON1_DELAY), reg, value,
+                   WROTE_SHIFT_CONTROL, false);
+    } else if (reg == DIWSTRT || reg == DIWSTOP) {
+        note_write(denise, 2 * clock + WINDOW_DELAY, reg, value, WROTE_WINDOW, false);
+    } else {
+        note_write(denise, 2 * clock + BPLCON2_DELAY, reg, value, 0, false);
     }
-    DeniseLine *line = &denise->lines[denise->current];
-    unsigned x = 2 * clock + delay_of(reg);
-    if (x < LINE_FIRST_X && denise->waiting_clocks) {
-        line = &denise->lines[!denise->current];
-        x += 2U * denise->waiting_clocks;
-    }
-    if (UNLIKELY(line->write_count == DENISE_MAX_WRITES))
-        return; /* more than a line has slots for */
-    unsigned at = line->write_count++;
-    for (; at && line->writes[at - 1].x > x; at--)
-        line->writes[at] = line->writes[at - 1];
-    line->writes[at] = (DeniseWrite){(uint16_t)x, (uint16_t)reg, value};
-    line->written |= is_sprite_register(reg)            ? WROTE_SPRITE
-                     : reg == BPLCON0 || reg == BPLCON1 ? WROTE_SHIFT_CONTROL
-                                                        : WROTE_OTHER;
+}
+
+void denise_write(Denise *denise, unsigned clock, unsigned reg, uint16_t value)
+{
+    if (reg >= COLOR00)
+        note_write(denise, 2 * clock + COLOUR_DELAY, reg, value, 0, false);
+    else if (reg >= SPR0POS)
+        note_write(denise, 2 * clock + SPRITE_DELAY, reg, value, 0, true);
+    else
+        write_control(denise, clock, reg, value);
 }
 
 static void note_loads(DeniseLine *line, unsigned x, unsigned step_pixels, unsigned count)
@@ -119,7 +122,7 @@ void denise_end_field(Denise *denise, Screen *screen)
     DeniseLine *line = &denise->lines[!denise->current];
     bool visible = line->row >= 0 && line->row < SCREEN_ROWS;
     draw(denise, &denise->registers, line, denise->waiting_clocks, NEVER_X, visible ? screen : NULL);
-    line->write_count = line->load_count = line->run_count = line->collisions_from_x = 0;
+    line->write_count = line->sprite_write_count = line->load_count = line->run_count = line->collisions_from_x = 0;
     line->written = 0;
     denise->waiting_clocks = 0;
 }

@@ -41,13 +41,13 @@ typedef struct {
 } LoadRun;
 
 typedef struct {
-    uint16_t write_count, load_count, run_count;
+    uint16_t write_count, sprite_write_count, load_count, run_count;
     uint16_t collisions_from_x; /* CLXDAT has been read up to here */
     int16_t row;
-    uint8_t written;                                                         /* the kinds of register */
+    uint8_t written; /* the kinds of register that `writes` has */
     uint8_t words[DENISE_PLANES][2 * DENISE_MAX_LOADS + DENISE_SLACK_BYTES]; /* high byte first */
     LoadRun runs[DENISE_MAX_LOADS];
-    DeniseWrite writes[DENISE_MAX_WRITES];
+    DeniseWrite writes[DENISE_MAX_WRITES], sprite_writes[DENISE_MAX_WRITES]; /* each in order of x */
 } DeniseLine;
 
 /* All zeros at power-on. */

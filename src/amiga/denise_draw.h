@@ -13,16 +13,16 @@ enum {
     PLAYFIELD_2_COLOURS = 8,
     PLANE_5 = 0x10,
     LAST_LEGAL_PRIORITY = 4,
-    NOT_A_SPRITE = 0x80,
 };
 
 typedef struct {
     Playfield playfield;
     SpriteLine sprites;
     unsigned halves;
-    uint16_t *rows[2]; /* for each half; NULL if no one looks */
-    unsigned held_x;
-    uint16_t held; /* the colour that HAM modifies, as it is before that x */
+    uint16_t *rows[2];                   /* for each half; NULL if no one looks */
+    unsigned shown_x;                    /* where the line's first load ends the border */
+    unsigned held_x;                     /* HAM has come this far */
+    uint8_t held[2][LINE_BUFFER_PIXELS]; /* the low and high bytes of its colours */
 } Drawing;
 
 static inline unsigned smaller(unsigned a, unsigned b)
@@ -77,6 +77,7 @@ static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *regi
 /* `in_front` is how many pairs are in front of the playfield at each pixel. */
 ALWAYS_INLINE Pixels add_sprites(const SpriteLine *sprites, unsigned x, Pixels indices, Pixels in_front)
 {
+#pragma GCC unroll 4
     for (unsigned pair = SPRITE_PAIRS; pair-- > 0;) {
         if (!(sprites->words_reached[pair] & words_under(x, VECTOR_PIXELS)))
             continue;
@@ -133,65 +134,82 @@ ALWAYS_INLINE void paint_vectors(const Drawing *drawing, const DeniseRegisters *
             indices = choose(where_set(planes, all(PLANE_5)), all(PLANE_5), planes);
         if (sprite_words && sprite_words & words_under(x, VECTOR_PIXELS)) {
             indices = add_sprites(&drawing->sprites, x, indices, dual ? in_front : pairs_in_front(registers, planes));
-            colours_store(to, indices, &palette, larger(bits, 5));
+            colours_look_up(to, &palette, indices, larger(bits, 5));
         } else {
-            colours_store(to, indices, &palette, bits);
+            colours_look_up(to, &palette, indices, bits);
         }
     }
 }
 
+/* Each pixel takes the `kept` bits from the one before. Doubling steps settle that within each 8 pixels. */
+ALWAYS_INLINE Pixels hold_bits(Pixels fresh, Pixels kept, uint8_t *before)
+{
+    Octets bits = (Octets)fresh, waiting = (Octets)kept, carried = {0};
+    for (unsigned shift = 8; shift < 64; shift *= 2) {
+        bits |= bits << shift & waiting;
+        waiting &= ~(~waiting << shift);
+    }
+    for (unsigned i = 0; i < sizeof bits / sizeof bits[0]; i++) {
+        carried[i] = *before * 0x0101010101010101U;
+        *before = (uint8_t)(bits[i] >> 56 | (waiting[i] >> 56 & *before));
+    }
+    return (Pixels)(bits | (carried & waiting));
+}
+
 /* Planes 5 and 6 choose between a colour register and new blue, red or green for the pixel before. That goes on behind
  * the border and the sprites. */
-static void hold_and_modify(Drawing *drawing, const DeniseRegisters *registers, unsigned to_x)
+static NEVER_INLINE void hold_and_modify(Drawing *drawing, const DeniseRegisters *registers, unsigned from_x,
+                                         unsigned to_x)
 {
-    static const uint16_t KEPT[] = {0, 0xFF0, 0x0FF, 0xF0F}, FACTORS[] = {0, 0x001, 0x100, 0x010};
-    static const uint16_t FROM_REGISTER[] = {COLOUR_BITS, 0, 0, 0};
-    unsigned held = drawing->held, shown = shown_planes(registers)[0];
-    const uint8_t *planes = drawing->playfield.halves[0];
-    uint16_t *row = drawing->rows[0];
-    for (unsigned x = drawing->held_x; x < to_x; x++) {
-        unsigned control = (planes[x] & shown) >> 4, value = planes[x] & shown & 0xF;
-        held =
-            (held & KEPT[control]) | (value * FACTORS[control] | (registers->colours[value] & FROM_REGISTER[control]));
-        if (x >= SCREEN_FIRST_X)
-            row[x - SCREEN_FIRST_X] = (uint16_t)held;
+    enum { SETS_BLUE = 0x10, SETS_RED = 0x20, SETS_GREEN = 0x30, CONTROL = 0x30, VALUE = 0x0F };
+    bool goes_on = drawing->held_x == from_x;
+    uint8_t low = goes_on ? drawing->held[0][from_x - 1] : (uint8_t)registers->colours[0];
+    uint8_t high = goes_on ? drawing->held[1][from_x - 1] : (uint8_t)(registers->colours[0] >> 8);
+    Palette palette = palette_of(registers->colours);
+    Pixels shown = shown_planes(registers);
+    for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
+        Pixels planes = pixels_at(drawing->playfield.halves[0] + x) & shown;
+        Pixels control = planes & CONTROL, value = planes & VALUE, whole = where_zero(control);
+        Pixels red = (Pixels)(control == SETS_RED);
+        Pixels nibble = ((Pixels)(control == SETS_BLUE) & VALUE) | ((Pixels)(control == SETS_GREEN) & ~all(VALUE));
+        ColourBytes entry = look_up(&palette, value, 4);
+        Pixels twice = value | (Pixels)((Colours)value << 4);
+        pixels_store(drawing->held[0] + x, hold_bits((entry.low & whole) | (twice & nibble), ~(whole | nibble), &low));
+        pixels_store(drawing->held[1] + x, hold_bits((entry.high & whole) | (value & red), ~(whole | red), &high));
     }
-    drawing->held = (uint16_t)held;
     drawing->held_x = to_x;
 }
 
-static void finish_ham(const Drawing *drawing, const DeniseRegisters *registers, unsigned from_x, unsigned to_x)
+static NEVER_INLINE void paint_ham(const Drawing *drawing, const DeniseRegisters *registers, unsigned from_x,
+                                   unsigned to_x)
 {
-    uint16_t *to = drawing->rows[0] + (from_x - SCREEN_FIRST_X);
+    Palette palette = palette_of(registers->colours);
     for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
-        if (!(drawing->sprites.any_words & words_under(x, VECTOR_PIXELS)))
-            continue;
-        Pixels planes = pixels_at(drawing->playfield.halves[0] + x) & shown_planes(registers);
-        Pixels indices = add_sprites(&drawing->sprites, x, all(NOT_A_SPRITE), pairs_in_front(registers, planes));
-        for (unsigned i = 0; i < VECTOR_PIXELS; i++)
-            if (indices[i] != NOT_A_SPRITE)
-                to[x - from_x + i] = registers->colours[indices[i]];
+        ColourBytes colours = {pixels_at(drawing->held[0] + x), pixels_at(drawing->held[1] + x)};
+        if (drawing->sprites.any_words & words_under(x, VECTOR_PIXELS)) {
+            Pixels planes = pixels_at(drawing->playfield.halves[0] + x) & shown_planes(registers);
+            Pixels indices = add_sprites(&drawing->sprites, x, all(0), pairs_in_front(registers, planes));
+            ColourBytes sprite = look_up(&palette, indices, 5);
+            colours.low = choose(where_zero(indices), colours.low, sprite.low);
+            colours.high = choose(where_zero(indices), colours.high, sprite.high);
+        }
+        for (unsigned half = 0; half < drawing->halves; half++)
+            colours_store(drawing->rows[half] + (x - SCREEN_FIRST_X), colours);
     }
-    if (drawing->halves == 2)
-        memcpy(drawing->rows[1] + (from_x - SCREEN_FIRST_X), to, (to_x - from_x) * sizeof *to);
 }
 
 ALWAYS_INLINE void paint_span(Drawing *drawing, const DeniseRegisters *registers, bool border, unsigned from_x,
                               unsigned to_x)
 {
     to_x = smaller(to_x, SCREEN_END_X);
-    bool ham = drawing->held_x != NEVER_X && is_ham(registers->bplcon0);
-    if (UNLIKELY(ham) && from_x < to_x) {
-        if (drawing->held_x != from_x)
-            drawing->held = registers->colours[0];
-        drawing->held_x = from_x;
-        hold_and_modify(drawing, registers, to_x);
-    }
+    bool ham = is_ham(registers->bplcon0);
+    if (UNLIKELY(ham) && larger(from_x, drawing->shown_x) < to_x)
+        hold_and_modify(drawing, registers, larger(from_x, drawing->shown_x), to_x);
     from_x = larger(from_x, SCREEN_FIRST_X);
     if (from_x >= to_x)
         return;
     if (UNLIKELY(ham) && !border) {
-        finish_ham(drawing, registers, from_x, to_x);
+        paint_ham(drawing, registers, from_x, to_x);
         return;
     }
     for (unsigned half = 0; half < drawing->halves; half++) {
@@ -235,40 +253,56 @@ ALWAYS_INLINE unsigned next_window_edge(const DeniseRegisters *registers, unsign
     return edge_x >= x ? edge_x : NEVER_X;
 }
 
-/* `shown_x` is where the line's first load ends the border. */
 ALWAYS_INLINE unsigned walk_spans(Drawing *drawing, DeniseRegisters *registers, const DeniseLine *line, unsigned clocks,
-                                  unsigned shown_x, unsigned collisions_to_x, bool painting)
+                                  unsigned collisions_to_x, bool painting)
 {
-    const DeniseWrite *write = line->writes, *end = write + (line->written & ~WROTE_SPRITE ? line->write_count : 0);
-    unsigned collisions = 0, border_x = 0;
+    const DeniseWrite *write = line->writes, *end = write + line->write_count;
+    unsigned collisions = 0, border_x = 0, edge_x = next_window_edge(registers, clocks, 0);
     for (unsigned x = 0;; write++) {
-        while (write < end && is_sprite_register(write->reg))
-            write++;
         unsigned write_x = write < end ? write->x : line_end_x(clocks);
         while (x < write_x) {
-            unsigned edge_x = next_window_edge(registers, clocks, x), to_x = smaller(edge_x, write_x);
-            unsigned from_x = larger(x, shown_x);
-            if (registers->window_open && from_x < to_x) {
-                unsigned first = larger(from_x, line->collisions_from_x), last = smaller(to_x, collisions_to_x);
+            unsigned from_x = larger(x, drawing ? drawing->shown_x : NEVER_X);
+            x = smaller(edge_x, write_x);
+            if (registers->window_open && from_x < x) {
+                unsigned first = larger(from_x, line->collisions_from_x), last = smaller(x, collisions_to_x);
                 if (first < last)
                     collisions |= collide_span(drawing, registers, first, last);
                 if (painting) {
                     paint_span(drawing, registers, true, border_x, from_x);
-                    paint_span(drawing, registers, false, from_x, to_x);
-                    border_x = to_x;
+                    paint_span(drawing, registers, false, from_x, x);
+                    border_x = x;
                 }
             }
-            registers->window_open ^= edge_x < write_x;
-            x = to_x;
+            if (edge_x < write_x) {
+                registers->window_open = !registers->window_open;
+                edge_x = next_window_edge(registers, clocks, x);
+            }
         }
-        if (painting) {
+        if (painting && border_x < write_x) {
             paint_span(drawing, registers, true, border_x, write_x);
             border_x = write_x;
         }
         if (write == end)
             return collisions;
         write_register(registers, *write);
+        if (line->written & WROTE_WINDOW)
+            edge_x = next_window_edge(registers, clocks, x);
     }
+}
+
+/* For a line that is neither painted nor collided in. */
+ALWAYS_INLINE void pass_line(DeniseRegisters *registers, const DeniseLine *line, unsigned clocks)
+{
+    if (line->written & WROTE_WINDOW) {
+        walk_spans(NULL, registers, line, clocks, 0, false);
+        return;
+    }
+    for (unsigned i = 0; i < line->write_count; i++)
+        write_register(registers, line->writes[i]);
+    unsigned start_x = x_of_counter(registers->window_start, clocks),
+             stop_x = x_of_counter(registers->window_stop, clocks);
+    if (start_x != NEVER_X || stop_x != NEVER_X)
+        registers->window_open = stop_x == NEVER_X || (start_x != NEVER_X && start_x > stop_x);
 }
 
 static unsigned paint_row(Drawing *drawing, DeniseRegisters *registers, const DeniseLine *line, unsigned clocks,
@@ -281,16 +315,7 @@ static unsigned paint_row(Drawing *drawing, DeniseRegisters *registers, const De
     memcpy(next_rows[0], screen->pixels[line->row + 1], sizeof next_rows[0]);
     if (two)
         memcpy(next_rows[1], screen->right_halves[line->row + 1], sizeof next_rows[1]);
-    unsigned collisions = 0;
-    if (line->load_count) {
-        drawing->held_x = 0;
-        drawing->held = registers->colours[0];
-        collisions =
-            walk_spans(drawing, registers, line, clocks, line->runs[0].x - BORDER_END_LEAD, collisions_to_x, true);
-    } else {
-        drawing->held_x = NEVER_X;
-        walk_spans(drawing, registers, line, clocks, NEVER_X, 0, true);
-    }
+    unsigned collisions = walk_spans(drawing, registers, line, clocks, collisions_to_x, true);
     memcpy(screen->pixels[line->row + 1], next_rows[0], sizeof next_rows[0]);
     if (two)
         memcpy(screen->right_halves[line->row + 1], next_rows[1], sizeof next_rows[1]);
@@ -298,11 +323,13 @@ static unsigned paint_row(Drawing *drawing, DeniseRegisters *registers, const De
     return collisions;
 }
 
-uint16_t DRAW_LINE(DeniseRegisters *registers, const DeniseLine *line, unsigned clocks, unsigned collisions_to_x,
-                   uint16_t known, Screen *screen)
+static NEVER_INLINE uint16_t draw_line(DeniseRegisters *registers, const DeniseLine *line, unsigned clocks,
+                                       unsigned collisions_to_x, uint16_t known, Screen *screen)
 {
     Drawing drawing;
     drawing.halves = 1;
+    drawing.held_x = 0;
+    drawing.shown_x = line->load_count ? line->runs[0].x - (unsigned)BORDER_END_LEAD : NEVER_X;
     sprites_fire(&drawing.sprites, registers, line, clocks);
     bool colliding = line->load_count && line->collisions_from_x < smaller(collisions_to_x, line_end_x(clocks)) &&
                      possible_collisions(&drawing.sprites) & ~(unsigned)known;
@@ -313,7 +340,25 @@ uint16_t DRAW_LINE(DeniseRegisters *registers, const DeniseLine *line, unsigned 
     if (screen)
         return (uint16_t)paint_row(&drawing, registers, line, clocks, colliding ? collisions_to_x : 0, screen);
     if (colliding)
-        return (uint16_t)walk_spans(&drawing, registers, line, clocks, line->runs[0].x - BORDER_END_LEAD,
-                                    collisions_to_x, false);
-    return (uint16_t)walk_spans(&drawing, registers, line, clocks, NEVER_X, 0, false);
+        return (uint16_t)walk_spans(&drawing, registers, line, clocks, collisions_to_x, false);
+    pass_line(registers, line, clocks);
+    return 0;
+}
+
+/* Most lines are of one colour or go unseen, and can add no collision. */
+uint16_t DRAW_LINE(DeniseRegisters *registers, const DeniseLine *line, unsigned clocks, unsigned collisions_to_x,
+                   uint16_t known, Screen *screen)
+{
+    if (line->sprite_write_count || line->written & WROTE_WINDOW ||
+        (line->load_count && (screen || registers->armed || !(known & CLXDAT_PLAYFIELDS))) ||
+        (screen && line->write_count && line->writes[line->write_count - 1].x > SCREEN_FIRST_X))
+        return draw_line(registers, line, clocks, collisions_to_x, known, screen);
+    pass_line(registers, line, clocks);
+    if (screen) {
+        uint16_t *row = screen->pixels[line->row];
+        colours_fill(row, SCREEN_WIDTH - VECTOR_PIXELS, registers->colours[0]);
+        colours_fill(row + SCREEN_WIDTH - VECTOR_PIXELS, VECTOR_PIXELS, registers->colours[0]);
+        screen->split[line->row] = false;
+    }
+    return 0;
 }

@@ -48,17 +48,7 @@ enum {
     CLXDAT_UNUSED = 0x8000,
 };
 
-enum { WROTE_SPRITE = 1, WROTE_SHIFT_CONTROL = 2, WROTE_OTHER = 4 };
-
-ALWAYS_INLINE bool is_sprite_register(unsigned reg)
-{
-    return reg >= SPR0POS && reg <= SPR7DATB;
-}
-
-ALWAYS_INLINE unsigned sprite_of_register(unsigned reg)
-{
-    return (reg - SPR0POS) / (SPR1POS - SPR0POS);
-}
+enum { WROTE_SHIFT_CONTROL = 1, WROTE_WINDOW = 2 };
 
 ALWAYS_INLINE unsigned line_end_x(unsigned clocks)
 {

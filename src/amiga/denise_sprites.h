@@ -33,63 +33,68 @@ ALWAYS_INLINE bool is_attached(const DeniseRegisters *registers, unsigned pair)
     return registers->sprites[2 * pair + 1].ctl & SPRCTL_ATTACH;
 }
 
-ALWAYS_INLINE void fire_pair(SpriteLine *sprites, const DeniseRegisters *registers, unsigned pair, unsigned clocks,
-                             unsigned from_x, unsigned to_x)
+/* If its position lies between the two x. */
+ALWAYS_INLINE void fire(SpriteLine *sprites, const DeniseRegisters *registers, unsigned number, unsigned clocks,
+                        unsigned from_x, unsigned to_x)
 {
-    for (unsigned odd = 0; odd < 2; odd++) {
-        if (!(registers->armed >> (2 * pair + odd) & 1))
-            continue;
-        const SpriteRegisters *sprite = &registers->sprites[2 * pair + odd];
-        unsigned x = x_of_counter((sprite->pos & UINT8_MAX) << 1 | (sprite->ctl & SPRCTL_SH0), clocks);
-        if (x < from_x || x >= to_x || (!(sprite->data | sprite->datb) && !(sprites->pairs >> pair & 1)))
-            continue;
-        x += SPRITE_OUTPUT_DELAY;
-        sprites->shots[sprites->shot_count++] = (Shot){
-            (uint16_t)x,
-            sprite->data,
-            sprite->datb,
-            (uint8_t)pair,
-            odd ? ODD_SPRITE_BITS : EVEN_SPRITE_BITS,
-            is_attached(registers, pair),
-        };
-        sprites->pairs |= 1U << pair;
-        sprites->words_reached[pair] |= words_under(x, WORD_PIXELS);
-        sprites->any_words |= words_under(x, WORD_PIXELS);
+    const SpriteRegisters *sprite = &registers->sprites[number];
+    unsigned pair = number / 2, x = x_of_counter((sprite->pos & UINT8_MAX) << 1 | (sprite->ctl & SPRCTL_SH0), clocks);
+    if (x < from_x || x >= to_x)
+        return;
+    x += SPRITE_OUTPUT_DELAY;
+    Shot *shot = &sprites->shots[sprites->shot_count++];
+    shot->x = (uint16_t)x;
+    shot->data = sprite->data;
+    shot->datb = sprite->datb;
+    shot->pair = (uint8_t)pair;
+    shot->bits = number % 2 ? ODD_SPRITE_BITS : EVEN_SPRITE_BITS;
+    shot->attached = is_attached(registers, pair);
+    sprites->pairs |= 1U << pair;
+    sprites->words_reached[pair] |= words_under(x, WORD_PIXELS);
+}
+
+/* `done_x` is how far each sprite's comparator has come. */
+static NEVER_INLINE void before_sprite_write(SpriteLine *sprites, const DeniseRegisters *registers, unsigned number,
+                                             unsigned clocks, const DeniseWrite *write, uint16_t *done_x)
+{
+    FOR_EACH_IN(each, registers->armed & 3U << (number & ~1U)) {
+        fire(sprites, registers, each, clocks, done_x[each], write->x);
+        done_x[each] = write->x;
     }
+    bool attached = write->value & SPRCTL_ATTACH;
+    if (number % 2 && write->reg == SPR0CTL + number * sizeof(SpriteRegisters) && sprites->pairs >> number / 2 & 1 &&
+        attached != is_attached(registers, number / 2))
+        sprites->shots[sprites->shot_count++] =
+            (Shot){.x = write->x + SPRITE_OUTPUT_DELAY, .pair = (uint8_t)(number / 2), .attached = attached};
 }
 
-ALWAYS_INLINE void write_sprite(DeniseRegisters *registers, DeniseWrite write)
-{
-    unsigned number = sprite_of_register(write.reg), field = (unsigned)(write.reg - SPR0POS) % (SPR1POS - SPR0POS);
-    memcpy((uint8_t *)&registers->sprites[number] + field, &write.value, sizeof write.value);
-    if (field == SPR0CTL - SPR0POS)
-        registers->armed &= (uint8_t) ~(1U << number);
-    if (field == SPR0DATA - SPR0POS)
-        registers->armed |= (uint8_t)(1U << number);
-}
-
-/* Takes the sprites' registers through the line, and lists the shots. */
+/* Takes the sprites' registers through the line, and lists the shots. DMA's writes come before the sprites that they
+ * are for, and need only be stored. */
 ALWAYS_INLINE void sprites_fire(SpriteLine *sprites, DeniseRegisters *registers, const DeniseLine *line,
                                 unsigned clocks)
 {
     sprites->shot_count = sprites->pairs = sprites->any_words = 0;
     memset(sprites->words_reached, 0, sizeof sprites->words_reached);
-    unsigned done_x[SPRITE_PAIRS] = {0};
-    for (unsigned i = 0; line->written & WROTE_SPRITE && i < line->write_count; i++) {
-        DeniseWrite write = line->writes[i];
-        if (!is_sprite_register(write.reg))
-            continue;
-        unsigned pair = sprite_of_register(write.reg) / 2;
-        fire_pair(sprites, registers, pair, clocks, done_x[pair], write.x);
-        done_x[pair] = write.x;
-        bool was_attached = is_attached(registers, pair);
-        write_sprite(registers, write);
-        if (UNLIKELY(was_attached != is_attached(registers, pair)) && sprites->pairs >> pair & 1)
-            sprites->shots[sprites->shot_count++] =
-                (Shot){.x = write.x + SPRITE_OUTPUT_DELAY, .pair = (uint8_t)pair, .attached = !was_attached};
+    if (!line->sprite_write_count && !registers->armed)
+        return;
+    uint16_t done_x[DENISE_SPRITES] = {0};
+    for (const DeniseWrite *write = line->sprite_writes, *end = write + line->sprite_write_count; write < end;
+         write++) {
+        unsigned offset = write->reg - (unsigned)SPR0POS, number = offset / sizeof(SpriteRegisters);
+        unsigned reg = SPR0POS + offset % sizeof(SpriteRegisters), bit = 1U << number;
+        if (reg == SPR0CTL || 2 * (registers->sprites[number].pos & UINT8_MAX) < write->x)
+            before_sprite_write(sprites, registers, number, clocks, write, done_x);
+        done_x[number] = write->x;
+        memcpy((uint8_t *)registers->sprites + offset, &write->value, sizeof write->value);
+        if (reg == SPR0CTL)
+            registers->armed &= (uint8_t)~bit;
+        else if (reg == SPR0DATA)
+            registers->armed |= (uint8_t)bit;
     }
-    for (unsigned pair = 0; registers->armed && pair < SPRITE_PAIRS; pair++)
-        fire_pair(sprites, registers, pair, clocks, done_x[pair], NEVER_X);
+    FOR_EACH_IN(number, line->load_count ? registers->armed : 0)
+        fire(sprites, registers, number, clocks, done_x[number], NEVER_X);
+    for (unsigned pair = 0; pair < SPRITE_PAIRS; pair++)
+        sprites->any_words |= sprites->words_reached[pair];
 }
 
 ALWAYS_INLINE Pixels spread_word(uint16_t word)

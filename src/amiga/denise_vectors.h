@@ -102,6 +102,11 @@ ALWAYS_INLINE Pixels spread(const uint8_t *bytes, bool hires, unsigned half)
     return where_set(repeat_bytes(bytes, hires), (Pixels)((Octets){0} + (hires ? LEFT_HALVES >> half : LOW)));
 }
 
+/* Colours: green and blue in the low byte, red in the high. */
+typedef struct {
+    Pixels low, high;
+} ColourBytes;
+
 #ifdef __AVX2__
 /* The low and the high bytes of each 16 colours, as tables for a shuffle. */
 typedef struct {
@@ -122,9 +127,9 @@ ALWAYS_INLINE Palette palette_of(const uint16_t *colours)
 }
 
 /* The indices are below 2 to the power of `bits`. */
-ALWAYS_INLINE void colours_store(uint16_t *to, Pixels indices, const Palette *palette, unsigned bits)
+ALWAYS_INLINE ColourBytes look_up(const Palette *palette, Pixels indices, unsigned bits)
 {
-    __m256i index = _mm256_permute4x64_epi64((__m256i)indices, _MM_SHUFFLE(3, 1, 2, 0));
+    __m256i index = (__m256i)indices;
     __m256i low = _mm256_shuffle_epi8(palette->low[0], index), high = _mm256_shuffle_epi8(palette->high[0], index);
     if (bits > 4) {
         __m256i upper = _mm256_slli_epi16(index, 3);
@@ -136,8 +141,20 @@ ALWAYS_INLINE void colours_store(uint16_t *to, Pixels indices, const Palette *pa
         low = _mm256_blendv_epi8(low, _mm256_srli_epi16(low, 1) & kept, dim);
         high = _mm256_blendv_epi8(high, _mm256_srli_epi16(high, 1) & kept, dim);
     }
-    _mm256_storeu_si256((__m256i *)to, _mm256_unpacklo_epi8(low, high));
-    _mm256_storeu_si256((__m256i *)to + 1, _mm256_unpackhi_epi8(low, high));
+    return (ColourBytes){(Pixels)low, (Pixels)high};
+}
+
+ALWAYS_INLINE void colours_store(uint16_t *to, ColourBytes colours)
+{
+    __m256i first = _mm256_unpacklo_epi8((__m256i)colours.low, (__m256i)colours.high);
+    __m256i second = _mm256_unpackhi_epi8((__m256i)colours.low, (__m256i)colours.high);
+    _mm256_storeu_si256((__m256i *)to, _mm256_permute2x128_si256(first, second, 0x20));
+    _mm256_storeu_si256((__m256i *)to + 1, _mm256_permute2x128_si256(first, second, 0x31));
+}
+
+ALWAYS_INLINE void colours_look_up(uint16_t *to, const Palette *palette, Pixels indices, unsigned bits)
+{
+    colours_store(to, look_up(palette, indices, bits));
 }
 #else
 typedef struct {
@@ -149,12 +166,30 @@ ALWAYS_INLINE Palette palette_of(const uint16_t *colours)
     return (Palette){colours};
 }
 
-ALWAYS_INLINE void colours_store(uint16_t *to, Pixels indices, const Palette *palette, unsigned bits)
+ALWAYS_INLINE void colours_look_up(uint16_t *to, const Palette *palette, Pixels indices, unsigned bits)
 {
     for (unsigned i = 0; i < VECTOR_PIXELS; i++) {
         uint16_t colour = palette->colours[indices[i] % DENISE_COLOURS];
         to[i] = bits > 5 && indices[i] & HALF_BRIGHT ? colour >> 1 & HALF_BRIGHT_BITS : colour;
     }
+}
+
+ALWAYS_INLINE ColourBytes look_up(const Palette *palette, Pixels indices, unsigned bits)
+{
+    uint16_t colours[VECTOR_PIXELS];
+    colours_look_up(colours, palette, indices, bits);
+    ColourBytes bytes = {{0}, {0}};
+    for (unsigned i = 0; i < VECTOR_PIXELS; i++) {
+        bytes.low[i] = (uint8_t)colours[i];
+        bytes.high[i] = (uint8_t)(colours[i] >> 8);
+    }
+    return bytes;
+}
+
+ALWAYS_INLINE void colours_store(uint16_t *to, ColourBytes colours)
+{
+    for (unsigned i = 0; i < VECTOR_PIXELS; i++)
+        to[i] = (uint16_t)(colours.high[i] << 8 | colours.low[i]);
 }
 #endif
 
