@@ -76,8 +76,10 @@ static void raw_and_ntsc_pictures_have_their_own_sizes(G_GNUC_UNUSED void **stat
 
 static void interlaced_fields_are_woven_with_the_long_one_on_top(G_GNUC_UNUSED void **state)
 {
-    put_loop(" move.w #$0204,$100(a5)", " move.w #$00f,d0\n tst.w 4(a5)\n bpl.s .short\n move.w #$f00,d0\n"
-                                        ".short: move.w d0,$180(a5)", "");
+    put_loop(" move.w #$0204,$100(a5)",
+             " move.w #$00f,d0\n tst.w 4(a5)\n bpl.s .short\n move.w #$f00,d0\n"
+             ".short: move.w d0,$180(a5)",
+             "");
     for (unsigned odd = 0; odd < 2; odd++) {
         g_autoptr(Image) image = picture_after(odd ? "--frames 9 --png" : "--frames 10 --png", "shot.png");
         assert_int_equal(colour_at(image, 0, 300, 100), 0xF00);
@@ -137,10 +139,11 @@ static void the_hash_follows_the_pixels_alone(G_GNUC_UNUSED void **state)
     } screens[] = {{"1200", "38", "a000"}, {"9200", "3c", "cc00"}, {"9200", "3c", "8c00"}};
     char *hashes[3];
     for (size_t i = 0; i < 3; i++) {
-        g_autofree char *set_up = g_strdup_printf(" move.l #$2c812dc1,$8e(a5)\n move.l #$00%s00d0,$92(a5)\n"
-                                                  " move.w #$%s,$100(a5)\n move.l #$fff,$180(a5)\n move.w #$8300,$96(a5)\n"
-                                                  " move.l #plane,$e0(a5)",
-                                                  screens[i].ddfstrt, screens[i].bplcon0);
+        g_autofree char *set_up =
+            g_strdup_printf(" move.l #$2c812dc1,$8e(a5)\n move.l #$00%s00d0,$92(a5)\n"
+                            " move.w #$%s,$100(a5)\n move.l #$fff,$180(a5)\n move.w #$8300,$96(a5)\n"
+                            " move.l #plane,$e0(a5)",
+                            screens[i].ddfstrt, screens[i].bplcon0);
         g_autofree char *data = g_strdup_printf("plane: dc.w $%s\n ds.w 40", screens[i].word);
         put_loop(set_up, " move.l #plane,$e0(a5)", data);
         hashes[i] = hash_of("run demo.s --frames 3 --hash");
@@ -164,8 +167,10 @@ static void assert_serial(const char *options, const char *hex)
 
 static void the_joystick_and_the_mouse_reach_their_registers(G_GNUC_UNUSED void **state)
 {
-    put_loop("", " move.b $0c(a5),d0\n bsr send\n move.b $0d(a5),d0\n bsr send\n move.b $bfe001,d0\n and.b #$c0,d0\n"
-                 " bsr send\n move.b $16(a5),d0\n and.b #4,d0\n bsr send", "");
+    put_loop("",
+             " move.b $0c(a5),d0\n bsr send\n move.b $0d(a5),d0\n bsr send\n move.b $bfe001,d0\n and.b #$c0,d0\n"
+             " bsr send\n move.b $16(a5),d0\n and.b #4,d0\n bsr send",
+             "");
     assert_serial("--frames 1", "");
     assert_serial("--frames 2", "0000c004");
     assert_serial("--frames 3 --input left@2,fire@2,down@3,lmb@3,rmb@3", "0300400400018000");
@@ -175,8 +180,10 @@ static void the_joystick_and_the_mouse_reach_their_registers(G_GNUC_UNUSED void 
 
 static void keys_arrive_as_their_raw_codes(G_GNUC_UNUSED void **state)
 {
-    put_loop("", " btst #3,$bfed01\n beq frame\n move.b $bfec01,d0\n not.b d0\n ror.b #1,d0\n bsr send\n"
-                 " bset #6,$bfee01\n moveq #80,d1\n.hold: dbf d1,.hold\n bclr #6,$bfee01", "");
+    put_loop("",
+             " btst #3,$bfed01\n beq frame\n move.b $bfec01,d0\n not.b d0\n ror.b #1,d0\n bsr send\n"
+             " bset #6,$bfee01\n moveq #80,d1\n.hold: dbf d1,.hold\n bclr #6,$bfee01",
+             "");
     assert_serial("--frames 40 --input key=Space@5-8,key=a@12-15,key=f10@20-23,key=0x45@30-", "40c020a059d945");
     assert_rastertime_refuses("run demo.s --input key=escape", "esc");
     assert_rastertime_refuses("run demo.s --input mousex=200", "-127 to 127");
@@ -202,7 +209,7 @@ static void assert_run_ends(const char *source, int status, const char *place, c
 
 static void a_run_ends_with_the_program_and_says_why(G_GNUC_UNUSED void **state)
 {
-    assert_run_ends(" moveq #5,d0\n rts\n", 0, "rastertime: ", "exits with code 5 in frame 1");
+    assert_run_ends(" moveq #5,d0\n rts\n", 0, "rastertime: ", "with code 5 in frame 1");
     assert_run_ends(" moveq #1,d0\n move.l d0,a0\n move.w (a0),d0\n rts\n", 1, "demo.s:3: error: ", "address error");
     assert_run_ends(" move.l 4.w,a6\n jsr -282(a6)\n rts\n", 2, "demo.s:2: error: ", "AddTask");
     assert_run_ends(" moveq #0,d0\n dc.w $49c0\n rts\n", 2, "demo.s:2: error: ", "68020");

@@ -1,8 +1,7 @@
 #include "amiga/amiga_machine.h"
 
 #include "amiga/amiga.h"
-
-#include <string.h>
+#include "amiga/m68k/disassemble.h"
 
 enum { NTSC_CLOCK_HZ = 3579545, PAL_CLOCK_HZ = 3546895, MAX_CONSOLE_BYTES = 1 << 20 /* in a frame */ };
 
@@ -69,6 +68,13 @@ static const uint8_t *ram(const Machine *machine, size_t *size)
     return amiga->memory;
 }
 
+static bool needs_later_cpu(const M68kFault *fault)
+{
+    bool refused =
+        fault->vector == VECTOR_ILLEGAL || fault->vector == VECTOR_LINE_F || fault->vector == VECTOR_ADDRESS_ERROR;
+    return refused && m68k_later_instruction(fault->opcode);
+}
+
 static Stop stop_of(AmigaMachine *self)
 {
     const Amiga *amiga = &self->board->amiga;
@@ -85,9 +91,9 @@ static Stop stop_of(AmigaMachine *self)
         if (amiga->cpu.activity == M68K_HALTED)
             return (Stop){STOP_CRASHED, amiga->cpu.pc, "the CPU halts on an error while it handles another"};
         return (Stop){STOP_NONE};
-    case OS_EXITED:
-        g_snprintf(self->stop_text, sizeof self->stop_text, "the program exits with code %d", stop->exit_code);
-        return (Stop){STOP_EXITED, stop->address, self->stop_text};
+    case OS_EXITED: return (Stop){STOP_EXITED, stop->address, stop->text};
+    case OS_EXCEPTION:
+        return (Stop){needs_later_cpu(&stop->fault) ? STOP_UNSUPPORTED : STOP_CRASHED, stop->address, stop->text};
     case OS_UNSERVED_CALL:
     case OS_ROM_JUMP: return (Stop){STOP_UNSUPPORTED, stop->address, stop->text};
     default: return (Stop){STOP_CRASHED, stop->address, stop->text};
