@@ -109,8 +109,12 @@ static Image *record(Tv tv, unsigned raw_rows, const char *const *frames)
         palette['0' + i][0] = i;
     g_autoptr(GifWriter) writer = gif_writer_new(tv, raw_rows);
     for (; *frames; frames++)
-        gif_writer_add(writer, &(Picture){(const uint8_t *)*frames, (unsigned)strlen(*frames), 1,
-                                          (const uint8_t(*)[3])palette, 0, 1, 1});
+        gif_writer_add(writer, &(Picture){.pixels = (const uint8_t *)*frames,
+                                          .palette = (const uint8_t(*)[3])palette,
+                                          .width = (unsigned)strlen(*frames),
+                                          .height = 1,
+                                          .visible_rows = 1,
+                                          .pixel_width = 1});
     g_autoptr(GBytes) file = gif_writer_finish(writer, NULL);
     return image_decode(file, NULL);
 }
