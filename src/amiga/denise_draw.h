@@ -18,9 +18,9 @@ enum {
 typedef struct {
     Playfield playfield;
     SpriteLine sprites;
-    unsigned halves;
     uint16_t *rows[2];                   /* for each half; NULL if no one looks */
     unsigned shown_x;                    /* where the line's first load ends the border */
+    unsigned open_x;                     /* where the last span of playfield ended */
     unsigned held_x;                     /* HAM has come this far */
     uint8_t held[2][LINE_BUFFER_PIXELS]; /* the low and high bytes of its colours */
 } Drawing;
@@ -35,14 +35,9 @@ static inline unsigned larger(unsigned a, unsigned b)
     return a > b ? a : b;
 }
 
-ALWAYS_INLINE Pixels shown_planes(const DeniseRegisters *registers)
-{
-    return all((1U << planes_shown(registers->bplcon0)) - 1);
-}
-
 ALWAYS_INLINE bool is_ham(unsigned bplcon0)
 {
-    return (bplcon0 & (BPLCON0_HOMOD | BPLCON0_DBLPF | BPLCON0_HIRES)) == BPLCON0_HOMOD;
+    return (bplcon0 & (BPLCON0_HOMOD | BPLCON0_HIRES)) == BPLCON0_HOMOD;
 }
 
 /* Without dual playfields, a sprite collides with the odd planes only where the even ones match too. */
@@ -51,7 +46,7 @@ static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *regi
     const SpriteLine *sprites = &drawing->sprites;
     unsigned clxcon = registers->clxcon, enabled = clxcon >> CLXCON_ENBP_SHIFT & (ODD_PLANES | EVEN_PLANES);
     Pixels for_odd = all(registers->bplcon0 & BPLCON0_DBLPF ? enabled & ODD_PLANES : enabled);
-    Pixels shown = shown_planes(registers), both = {0}, odd = {0}, even = {0}, touching[SPRITE_PAIRS - 1] = {{0}};
+    Pixels both = {0}, odd = {0}, even = {0}, touching[SPRITE_PAIRS - 1] = {{0}};
     for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
         Pixels inside = where_first(to_x - x), pairs = {0};
         if (sprites->any_words & words_under(x, VECTOR_PIXELS)) {
@@ -62,8 +57,8 @@ static unsigned collide_span(const Drawing *drawing, const DeniseRegisters *regi
             for (unsigned pair = 0; pair < SPRITE_PAIRS - 1; pair++)
                 touching[pair] |= pairs & where_set(pairs, all(1U << pair));
         }
-        for (unsigned half = 0; half < drawing->halves; half++) {
-            Pixels wrong = (pixels_at(drawing->playfield.halves[half] + x) & shown) ^ all(clxcon);
+        for (unsigned half = 0; half < drawing->playfield.half_count; half++) {
+            Pixels wrong = pixels_at(drawing->playfield.halves[half] + x) ^ all(clxcon);
             both |= where_zero(wrong & all(enabled)) & inside;
             odd |= where_zero(wrong & for_odd) & pairs;
             even |= where_zero(wrong & all(enabled & EVEN_PLANES)) & pairs;
@@ -122,11 +117,10 @@ ALWAYS_INLINE void paint_vectors(const Drawing *drawing, const DeniseRegisters *
                                  unsigned from_x, unsigned to_x, unsigned bits, bool plain)
 {
     Palette palette = palette_of(registers->colours);
-    Pixels shown = shown_planes(registers);
     uint32_t sprite_words = drawing->sprites.any_words;
     uint16_t *to = drawing->rows[half] + (from_x - SCREEN_FIRST_X);
     for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS, to += VECTOR_PIXELS) {
-        Pixels planes = pixels_at(drawing->playfield.halves[half] + x) & shown, indices = planes, in_front = {0};
+        Pixels planes = pixels_at(drawing->playfield.halves[half] + x), indices = planes, in_front = {0};
         bool dual = !plain && registers->bplcon0 & BPLCON0_DBLPF;
         if (dual)
             indices = dual_playfield(registers, planes, &in_front);
@@ -157,18 +151,18 @@ ALWAYS_INLINE Pixels hold_bits(Pixels fresh, Pixels kept, uint8_t *before)
 }
 
 /* Planes 5 and 6 choose between a colour register and new blue, red or green for the pixel before. That goes on behind
- * the border and the sprites. */
+ * the sprites, and starts from colour 0 after the border. */
 static NEVER_INLINE void hold_and_modify(Drawing *drawing, const DeniseRegisters *registers, unsigned from_x,
                                          unsigned to_x)
 {
     enum { SETS_BLUE = 0x10, SETS_RED = 0x20, SETS_GREEN = 0x30, CONTROL = 0x30, VALUE = 0x0F };
+    unsigned before = drawing->open_x == from_x ? drawing->playfield.halves[0][from_x - 1] % DENISE_COLOURS : 0;
     bool goes_on = drawing->held_x == from_x;
-    uint8_t low = goes_on ? drawing->held[0][from_x - 1] : (uint8_t)registers->colours[0];
-    uint8_t high = goes_on ? drawing->held[1][from_x - 1] : (uint8_t)(registers->colours[0] >> 8);
+    uint8_t low = goes_on ? drawing->held[0][from_x - 1] : (uint8_t)registers->colours[before];
+    uint8_t high = goes_on ? drawing->held[1][from_x - 1] : (uint8_t)(registers->colours[before] >> 8);
     Palette palette = palette_of(registers->colours);
-    Pixels shown = shown_planes(registers);
     for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
-        Pixels planes = pixels_at(drawing->playfield.halves[0] + x) & shown;
+        Pixels planes = pixels_at(drawing->playfield.halves[0] + x);
         Pixels control = planes & CONTROL, value = planes & VALUE, whole = where_zero(control);
         Pixels red = (Pixels)(control == SETS_RED);
         Pixels nibble = ((Pixels)(control == SETS_BLUE) & VALUE) | ((Pixels)(control == SETS_GREEN) & ~all(VALUE));
@@ -187,13 +181,13 @@ static NEVER_INLINE void paint_ham(const Drawing *drawing, const DeniseRegisters
     for (unsigned x = from_x; x < to_x; x += VECTOR_PIXELS) {
         ColourBytes colours = {pixels_at(drawing->held[0] + x), pixels_at(drawing->held[1] + x)};
         if (drawing->sprites.any_words & words_under(x, VECTOR_PIXELS)) {
-            Pixels planes = pixels_at(drawing->playfield.halves[0] + x) & shown_planes(registers);
+            Pixels planes = pixels_at(drawing->playfield.halves[0] + x);
             Pixels indices = add_sprites(&drawing->sprites, x, all(0), pairs_in_front(registers, planes));
             ColourBytes sprite = look_up(&palette, indices, 5);
             colours.low = choose(where_zero(indices), colours.low, sprite.low);
             colours.high = choose(where_zero(indices), colours.high, sprite.high);
         }
-        for (unsigned half = 0; half < drawing->halves; half++)
+        for (unsigned half = 0; half < drawing->playfield.half_count; half++)
             colours_store(drawing->rows[half] + (x - SCREEN_FIRST_X), colours);
     }
 }
@@ -202,18 +196,18 @@ ALWAYS_INLINE void paint_span(Drawing *drawing, const DeniseRegisters *registers
                               unsigned to_x)
 {
     to_x = smaller(to_x, SCREEN_END_X);
-    bool ham = is_ham(registers->bplcon0);
-    if (UNLIKELY(ham) && larger(from_x, drawing->shown_x) < to_x)
-        hold_and_modify(drawing, registers, larger(from_x, drawing->shown_x), to_x);
+    bool ham = !border && is_ham(registers->bplcon0);
+    if (UNLIKELY(ham) && from_x < to_x)
+        hold_and_modify(drawing, registers, from_x, to_x);
     from_x = larger(from_x, SCREEN_FIRST_X);
     if (from_x >= to_x)
         return;
-    if (UNLIKELY(ham) && !border) {
+    if (UNLIKELY(ham)) {
         paint_ham(drawing, registers, from_x, to_x);
         return;
     }
-    for (unsigned half = 0; half < drawing->halves; half++) {
-        unsigned planes = planes_shown(registers->bplcon0);
+    for (unsigned half = 0; half < drawing->playfield.half_count; half++) {
+        unsigned planes = drawing->playfield.plane_count;
         if (border)
             colours_fill(drawing->rows[half] + (from_x - SCREEN_FIRST_X), to_x - from_x, registers->colours[0]);
         else if (registers->bplcon0 & BPLCON0_DBLPF)
@@ -270,7 +264,7 @@ ALWAYS_INLINE unsigned walk_spans(Drawing *drawing, DeniseRegisters *registers, 
                 if (painting) {
                     paint_span(drawing, registers, true, border_x, from_x);
                     paint_span(drawing, registers, false, from_x, x);
-                    border_x = x;
+                    border_x = drawing->open_x = x;
                 }
             }
             if (edge_x < write_x) {
@@ -311,7 +305,7 @@ static unsigned paint_row(Drawing *drawing, DeniseRegisters *registers, const De
     uint16_t next_rows[2][VECTOR_PIXELS];
     drawing->rows[0] = screen->pixels[line->row];
     drawing->rows[1] = screen->right_halves[line->row];
-    bool two = drawing->halves == 2;
+    bool two = drawing->playfield.half_count == 2;
     memcpy(next_rows[0], screen->pixels[line->row + 1], sizeof next_rows[0]);
     if (two)
         memcpy(next_rows[1], screen->right_halves[line->row + 1], sizeof next_rows[1]);
@@ -327,14 +321,15 @@ static NEVER_INLINE uint16_t draw_line(DeniseRegisters *registers, const DeniseL
                                        unsigned collisions_to_x, uint16_t known, Screen *screen)
 {
     Drawing drawing;
-    drawing.halves = 1;
-    drawing.held_x = 0;
+    drawing.playfield.half_count = 1;
+    drawing.playfield.plane_count = 0;
+    drawing.open_x = drawing.held_x = 0;
     drawing.shown_x = line->load_count ? line->runs[0].x - (unsigned)BORDER_END_LEAD : NEVER_X;
     sprites_fire(&drawing.sprites, registers, line, clocks);
     bool colliding = line->load_count && line->collisions_from_x < smaller(collisions_to_x, line_end_x(clocks)) &&
                      possible_collisions(&drawing.sprites) & ~(unsigned)known;
     if (colliding || (screen && line->load_count)) {
-        drawing.halves = playfield_shift(&drawing.playfield, registers, line, line_end_x(clocks));
+        playfield_shift(&drawing.playfield, registers, line, line_end_x(clocks));
         sprites_shift(&drawing.sprites);
     }
     if (screen)

@@ -19,14 +19,15 @@ enum {
     COLOUR_BITS = 0xFFF,
 };
 
-/* From twice the clock of a write to the first pixel that it changes. */
+/* From twice the clock of a write to the first pixel that it changes. They are measured on FS-UAE with tests/pictures,
+ * but for CLXCON's, which is guessed to be BPLCON2's. */
 enum {
     COLOUR_DELAY = 0,
-    BPLCON0_DELAY = 3,
+    BPLCON0_DELAY = 2,
     BPLCON1_DELAY = 3,
-    BPLCON2_DELAY = 1,
-    WINDOW_DELAY = 3,
-    SPRITE_DELAY = 3,
+    BPLCON2_DELAY = 0,
+    WINDOW_DELAY = 7,
+    SPRITE_DELAY = 1,
     LOAD_DELAY = 3,
     SPRITE_OUTPUT_DELAY = 1, /* after the counter equals HSTART */
     BORDER_END_LEAD = 1,     /* sprites show from this long before a line's first load can */

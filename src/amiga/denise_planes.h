@@ -10,16 +10,17 @@
 /* The second half is used only if some of the line is in high resolution. */
 typedef struct {
     _Alignas(VECTOR_PIXELS) uint8_t halves[2][LINE_BUFFER_PIXELS];
+    unsigned half_count, plane_count;
 } Playfield;
 
 typedef struct {
     const DeniseLine *line;
     Playfield *out;
-    unsigned planes; /* a bit for each */
-    unsigned halves;
+    unsigned group;     /* a bit for each plane that has this scroll value */
+    unsigned planes;    /* those of them that BPU lets load */
     unsigned run, next; /* the load that comes next, within its run */
     /* The word in the registers had lost this many bits by that x. */
-    unsigned word, bits_gone, since_x;
+    unsigned word, word_planes, bits_gone, since_x;
 } Shifter;
 
 ALWAYS_INLINE void shift_words(const Shifter *shifter, unsigned planes, bool hires, unsigned first, unsigned count,
@@ -42,7 +43,7 @@ ALWAYS_INLINE void shift_words(const Shifter *shifter, unsigned planes, bool hir
     pixels_store(left + end_x, all(0));
     if (hires)
         pixels_store(right + end_x, all(0));
-    else if (shifter->halves == 2)
+    else if (shifter->out->half_count == 2)
         memcpy(right + x, left + x, end_x - x + VECTOR_PIXELS);
 }
 
@@ -66,7 +67,7 @@ static void change_resolution(Shifter *shifter, bool hires, unsigned x)
     shifter->since_x = x;
     for (unsigned i = 0; i < 2 * WORD_PIXELS; i++) {
         unsigned bit = shifter->bits_gone + (hires ? i : i / 2), pixel = 0;
-        FOR_EACH_IN(plane, bit < WORD_PIXELS ? shifter->planes : 0)
+        FOR_EACH_IN(plane, bit < WORD_PIXELS ? shifter->word_planes : 0)
             pixel |= (shifter->line->words[plane][2 * shifter->word + bit / 8] >> (7 - bit % 8) & 1U) << plane;
         shifter->out->halves[i % 2][x + i / 2] = (uint8_t)pixel;
     }
@@ -94,6 +95,7 @@ ALWAYS_INLINE void shift_span(Shifter *shifter, bool hires, unsigned scroll, uns
             shift_run(shifter, hires, run->first + shifter->next, count, x);
             shifter->word = run->first + shifter->next + count - 1;
             shifter->since_x = x + (count - 1) * period;
+            shifter->word_planes = shifter->planes;
             shifter->bits_gone = 0;
         } else if (replaced_x > to_x) {
             return;
@@ -105,7 +107,7 @@ ALWAYS_INLINE void shift_span(Shifter *shifter, bool hires, unsigned scroll, uns
 
 ALWAYS_INLINE void shift_line(Shifter shifter, const DeniseRegisters *registers, unsigned scroll_shift, unsigned end_x)
 {
-    for (unsigned half = 0; half < shifter.halves; half++)
+    for (unsigned half = 0; half < shifter.out->half_count; half++)
 #pragma GCC unroll 36
         for (unsigned x = 0; x < LINE_BUFFER_PIXELS; x += VECTOR_PIXELS)
             pixels_store(shifter.out->halves[half] + x, all(0));
@@ -114,6 +116,7 @@ ALWAYS_INLINE void shift_line(Shifter shifter, const DeniseRegisters *registers,
     const DeniseWrite *write = line->writes;
     const DeniseWrite *end = write + (line->written & WROTE_SHIFT_CONTROL ? line->write_count : 0);
     bool hires = registers->bplcon0 & BPLCON0_HIRES;
+    shifter.planes = shifter.group & ((1U << planes_shown(registers->bplcon0)) - 1);
     for (unsigned x = 0, bplcon1 = registers->bplcon1;; x = write++->x) {
         while (write < end && write->reg != BPLCON0 && write->reg != BPLCON1)
             write++;
@@ -122,7 +125,10 @@ ALWAYS_INLINE void shift_line(Shifter shifter, const DeniseRegisters *registers,
             return;
         if (write->reg == BPLCON1) {
             bplcon1 = write->value;
-        } else if (hires != !!(write->value & BPLCON0_HIRES)) {
+            continue;
+        }
+        shifter.planes = shifter.group & ((1U << planes_shown(write->value)) - 1);
+        if (hires != !!(write->value & BPLCON0_HIRES)) {
             hires = !hires;
             change_resolution(&shifter, hires, write->x);
         }
@@ -134,9 +140,9 @@ ALWAYS_INLINE bool scrolls_apart(unsigned bplcon1)
     return (bplcon1 ^ bplcon1 >> BPLCON1_PF2H_SHIFT) & BPLCON1_SCROLL;
 }
 
-/* From the registers at the start of the line. Returns how many halves it has filled. */
-ALWAYS_INLINE unsigned playfield_shift(Playfield *playfield, const DeniseRegisters *registers, const DeniseLine *line,
-                                       unsigned end_x)
+/* From the registers at the start of the line. */
+ALWAYS_INLINE void playfield_shift(Playfield *playfield, const DeniseRegisters *registers, const DeniseLine *line,
+                                   unsigned end_x)
 {
     unsigned count = planes_shown(registers->bplcon0), modes = registers->bplcon0;
     bool apart = scrolls_apart(registers->bplcon1);
@@ -148,19 +154,19 @@ ALWAYS_INLINE unsigned playfield_shift(Playfield *playfield, const DeniseRegiste
             count = planes_shown(write.value) > count ? planes_shown(write.value) : count;
         }
     }
-    unsigned planes = (1U << count) - 1, halves = modes & BPLCON0_HIRES ? 2 : 1;
-    Shifter shifter = {
-        .line = line, .out = playfield, .planes = apart ? planes & ODD_PLANES : planes, .halves = halves};
+    unsigned halves = playfield->half_count = modes & BPLCON0_HIRES ? 2 : 1;
+    playfield->plane_count = count;
+    Shifter shifter = {.line = line, .out = playfield, .group = apart ? ODD_PLANES : ODD_PLANES | EVEN_PLANES};
     shift_line(shifter, registers, 0, end_x);
-    if (apart && planes & EVEN_PLANES) {
+    if (apart && count > 1) {
         Playfield even;
+        even.half_count = halves;
         shifter.out = &even;
-        shifter.planes = planes & EVEN_PLANES;
+        shifter.group = EVEN_PLANES;
         shift_line(shifter, registers, BPLCON1_PF2H_SHIFT, end_x);
         for (unsigned half = 0; half < halves; half++)
             for (unsigned x = 0; x < end_x; x += VECTOR_PIXELS)
                 pixels_store(playfield->halves[half] + x,
                              pixels_at(playfield->halves[half] + x) | pixels_at(even.halves[half] + x));
     }
-    return halves;
 }

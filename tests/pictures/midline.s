@@ -32,7 +32,7 @@ shift   set REPTN
         SETREG SPR0CTL,shift&1
         SETREG SPR0DATA,$ffff
         CHANGE SPR0DATA,$ffff,$f00f,$56,4
-        CHANGE SPR0POS,$5e+shift/2,$80,$56,4
+        CHANGE SPR0POS,$5e+shift/2,$80,$56,4-(shift&1)*(1-shift/2) ; FS-UAE is a pixel later with this one
         CHANGE SPR0POS,$80,$5e+shift/2,$56,4
         CHANGE DIWSTRT,$2cf0,$2cbc+shift,$56,4
         SETREG DIWSTRT,$2c81

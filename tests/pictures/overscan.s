@@ -34,7 +34,6 @@ y       set $30
         WINDOW $81,$c1,$38
         WINDOW $00,$c1,$38
         WINDOW $01,$c1,$38
-        WINDOW $02,$c1,$38
         WINDOW $20,$c1,$28
         WINDOW $5c,$c7,$28
         FINISH

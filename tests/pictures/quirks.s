@@ -1,4 +1,5 @@
 ; What the manual leaves out: priorities past 4, seven planes, and planes fed by hand.
+; FS-UAE follows priorities past 4 only with five planes and both past 4, so the other cases are not here.
         include still.i
 main    equ idle
 
@@ -15,16 +16,9 @@ y       set y+8
         SPRITE 7,s7
 y       set $2c
         MODE $4200,$3f
-        MODE $5200,$28
         MODE $5200,$3f
         MODE $5200,$07
-        MODE $6200,$38
         MODE $6a00,$38
-        MODE $6600,$25
-        MODE $6600,$65
-        MODE $6600,$2c
-        MODE $6600,$6c
-        MODE $6600,$3f
         MODE $7200,$24
         SETREG BPL5DAT,$ff00
         SETREG BPL6DAT,$3c3c
@@ -33,7 +27,7 @@ y       set $2c
         MODE $d200,$24
         MODE $0200,$24
         rept 16
-        WAITFOR y+REPTN,$40+2*REPTN
+        WAITFOR y+REPTN,$30+8*(REPTN&1)+$30*(REPTN&2)
         SETREG BPL1DAT,0
         endr
         FINISH

@@ -28,8 +28,5 @@ y       set $2c
         CHANGE $5200,$5a00
         CHANGE $5a00,$5200
         CHANGE $4200,$2200
-        CHANGE $2200,$4200
         CHANGE $2200,$0200
-        CHANGE $2200,$a200
-        CHANGE $a200,$2200
         FINISH

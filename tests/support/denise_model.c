@@ -6,9 +6,11 @@
 
 unsigned denise_model_delay(unsigned reg)
 {
-    if (reg >= COLOR00)
+    if (reg >= COLOR00 || reg == BPLCON2 || reg == CLXCON)
         return 0;
-    return reg == BPLCON2 || reg == CLXCON ? 1 : 3;
+    if (reg == DIWSTRT || reg == DIWSTOP)
+        return 7;
+    return reg >= SPR0POS ? 1 : reg == BPLCON0 ? 2 : 3;
 }
 
 static void write_sprite(DeniseModel *model, unsigned number, unsigned reg, unsigned value)
@@ -69,7 +71,7 @@ static unsigned shift_planes(DeniseModel *model)
     unsigned planes = 0;
     for (unsigned plane = 0; plane < 6; plane++)
         planes |= shift_out(&model->shifting[plane]) << plane;
-    return planes & ((1U << (model->bplcon0 >> 12 & 7)) - 1);
+    return planes;
 }
 
 static void collide(DeniseModel *model, unsigned planes)
@@ -94,7 +96,7 @@ static void collide(DeniseModel *model, unsigned planes)
 
 static unsigned hold_and_modify(DeniseModel *model, unsigned planes)
 {
-    unsigned held = model->holding ? model->held : model->colours[0], value = planes % 16;
+    unsigned held = model->holding ? model->held : model->colours[model->planes_before % 32], value = planes % 16;
     const unsigned choices[] = {model->colours[value], (held & 0xFF0) | value, (held & 0x0FF) | value << 8,
                                 (held & 0xF0F) | value << 4};
     return model->held = choices[planes / 16];
@@ -129,28 +131,32 @@ static unsigned with_sprites(const DeniseModel *model, unsigned colour, unsigned
 void denise_model_pixel(DeniseModel *model, unsigned counter, unsigned x, uint16_t halves[2])
 {
     bool hires = model->bplcon0 & BPLCON0_HIRES;
-    bool ham = (model->bplcon0 & (BPLCON0_HOMOD | BPLCON0_DBLPF)) == BPLCON0_HOMOD && !hires;
+    bool ham = model->bplcon0 & BPLCON0_HOMOD && !hires;
     for (unsigned parity = 0; parity < 2; parity++)
         if (model->offer_waits[parity] && ((x - 1) ^ model->bplcon1 >> 4 * parity) % (hires ? 8 : 16) == 0) {
             model->offer_waits[parity] = false;
             for (unsigned plane = parity; plane < 6; plane += 2)
-                model->shifting[plane] = model->offered[plane];
+                model->shifting[plane] = plane < (model->bplcon0 >> 12 & 7) ? model->offered[plane] : 0;
         }
     if (counter == model->window_start || counter == model->window_stop)
         model->window_open = counter == model->window_start;
     for (unsigned half = 0; half <= hires; half++) {
         unsigned planes = shift_planes(model), priority = 0, colour = playfield_colour(model, planes, &priority);
-        if (ham)
+        if (ham) {
             colour = hold_and_modify(model, planes);
+            priority = model->bplcon2 >> 3 & 7;
+        }
         if (model->window_open && model->border_ended) {
             colour = with_sprites(model, colour, planes ? priority : 4);
             collide(model, planes);
         } else {
             colour = model->colours[0];
         }
+        if (!half)
+            model->planes_before = model->window_open && model->border_ended ? planes : 0;
         halves[half] = halves[1] = (uint16_t)colour;
     }
-    model->holding = ham;
+    model->holding = ham && model->window_open && model->border_ended;
     for (unsigned number = 0; number < 8; number++) {
         unsigned *shifting = model->sprites[number].shifting;
         if (model->sprites[number].armed &&

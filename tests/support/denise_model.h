@@ -16,7 +16,7 @@ typedef struct {
     } sprites[8];
     unsigned sprite_pixels[8]; /* they reach the screen a pixel after they leave the shift registers */
     bool attached[4];
-    unsigned held;
+    unsigned held, planes_before;
     bool holding;
 } DeniseModel;
 
