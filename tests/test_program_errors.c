@@ -75,14 +75,13 @@ static void other_files_get_one_line(G_GNUC_UNUSED void **state)
     assert_source_refused("PK\x03\x04\x14", "main.asm is a ZIP archive");
     assert_source_refused("\177ELF\2\1", "main.asm is an ELF executable");
     assert_source_refused("NES\x1A\2", "main.asm is a NES cartridge");
-    assert_source_refused(" include \"hw.i\"\nstart: move.w #0,d0\n rts\n", "main.asm is 68000 source");
     assert_source_refused(".segment \"CODE\"\n .segment \"A\"\n lda #1\n sta 2\n rts\n",
                           "main.asm is source for the ca65");
     assert_source_refused(" processor F8\n", "main.asm is for the processor F8");
     assert_source_refused("Dear reader,\nwe include a game\nthat you may like.\n",
-                          "main.asm is text with no 6502 code");
+                          "main.asm is text with no 6502 or 68000 code");
     put_bytes("hunk", "\0\0\3\xF3\0\0", 6);
-    assert_refused("hunk", "hunk is an Amiga executable");
+    assert_refused("hunk", "hunk is truncated");
 }
 
 static void a_bad_define_is_refused(G_GNUC_UNUSED void **state)

@@ -40,6 +40,8 @@ typedef struct {
 } Section;
 
 #define ANNOTATION_MARK "rastertime:"
+/* The linker defines it, near the middle of the 64 KiB that FIXUP_BASE_RELATIVE reaches. */
+#define SMALL_DATA_BASE "_LinkerDB"
 
 typedef enum {
     BINDING_PRIVATE,

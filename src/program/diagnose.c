@@ -1,8 +1,10 @@
 #include "program/diagnose.h"
 
+#include "base/line_errors.h"
+
 #include <string.h>
 
-enum { MAX_ERRORS = 20, MAX_NOTES = 4, MAX_ECHO_BYTES = 1000 };
+enum { MAX_ECHO_BYTES = 1000 };
 
 /* The first use of a symbol that dasm could not resolve. */
 typedef struct {
@@ -13,8 +15,7 @@ typedef struct {
 typedef struct {
     const Stage *stage;
     Trace *trace;
-    GString *report;
-    GHashTable *reported;             /* so that a REPEAT does not repeat its errors */
+    LineErrors *errors;
     GHashTable *unresolved, *defined; /* sets of qualified names */
     GArray *uses;
     GString *echoed;  /* by the ECHO lines just before */
@@ -28,31 +29,10 @@ bool dasm_succeeded(const DasmRun *run)
            !strstr(run->output->str, "unable to open " STAGE_ARGUMENT_PREFIX);
 }
 
-static void report(Diagnosis *diagnosis, const SourceLine *line, const char *message)
-{
-    while (line && line->shipped && line->caller)
-        line = line->caller;
-    if (!line || g_hash_table_size(diagnosis->reported) > MAX_ERRORS)
-        return;
-    g_autofree char *valid = g_strstrip(g_utf8_make_valid(message, -1));
-    char *error = g_strdup_printf("%s:%u: error: %s\n", line->file, line->number, valid);
-    if (!g_hash_table_add(diagnosis->reported, error))
-        return;
-    if (g_hash_table_size(diagnosis->reported) > MAX_ERRORS) {
-        g_string_append_printf(diagnosis->report, "%s:%u: note: more errors follow from here\n", line->file,
-                               line->number);
-        return;
-    }
-    g_string_append(diagnosis->report, error);
-    for (int notes = 0; line->macro && line->caller && notes < MAX_NOTES; notes++, line = line->caller)
-        g_string_append_printf(diagnosis->report, "%s:%u: note: in the macro %s, called here\n", line->caller->file,
-                               line->caller->number, line->macro);
-}
-
 static void report_here(Diagnosis *diagnosis, const char *message)
 {
-    if (g_hash_table_size(diagnosis->reported) <= MAX_ERRORS)
-        report(diagnosis, trace_line(diagnosis->trace), message);
+    if (!line_errors_full(diagnosis->errors))
+        line_errors_add(diagnosis->errors, trace_line(diagnosis->trace), message);
 }
 
 /* dasm's words, except where they would mislead. */
@@ -77,7 +57,7 @@ static void read_error(Diagnosis *diagnosis, const char *message)
     if (g_str_has_prefix(message, "Unknown Mnemonic") && !diagnosis->has_processor) {
         /* Every instruction fails in this way, and once is enough to say so. */
         g_autofree char *hinted = g_strconcat(message, " There is no `processor 6502` line before it.", NULL);
-        if (diagnosis->report->len == 0)
+        if (diagnosis->errors->text->len == 0)
             report_here(diagnosis, hinted);
         return;
     }
@@ -154,14 +134,14 @@ static void read_statement(Diagnosis *diagnosis, const Entry *entry)
 /* An equate of an unknown symbol is unknown too, but is not the cause unless nothing else is. */
 static void report_uses(Diagnosis *diagnosis)
 {
-    for (int derived = false; derived <= true && !(derived && diagnosis->report->len > 0); derived++)
+    for (int derived = false; derived <= true && !(derived && diagnosis->errors->text->len > 0); derived++)
         for (unsigned i = 0; i < diagnosis->uses->len; i++) {
             const Use *use = &g_array_index(diagnosis->uses, Use, i);
             if (g_hash_table_contains(diagnosis->defined, use->qualified) != derived)
                 continue;
             g_autofree char *message =
                 g_strdup_printf(derived ? "the value of '%s' cannot be worked out" : "'%s' is not defined", use->name);
-            report(diagnosis, use->line, message);
+            line_errors_add(diagnosis->errors, use->line, message);
         }
 }
 
@@ -188,14 +168,13 @@ static char *describe_end(const DasmRun *run)
 
 bool diagnose(const char *path, const DasmRun *run, const Stage *stage, Trace *trace, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(LineErrors) errors = line_errors_new();
     g_autoptr(GString) echoed = g_string_new(NULL);
-    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) unresolved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) defined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) uses = g_array_new(false, false, sizeof(Use));
     g_array_set_clear_func(uses, clear_use);
-    Diagnosis diagnosis = {stage, trace, text, reported, unresolved, defined, uses, echoed, false, false};
+    Diagnosis diagnosis = {stage, trace, errors, unresolved, defined, uses, echoed, false, false};
 
     read_unresolved(&diagnosis, run->output->str);
     for (const Entry *entry; (entry = trace_next(trace));) {
@@ -208,10 +187,7 @@ bool diagnose(const char *path, const DasmRun *run, const Stage *stage, Trace *t
 
     g_autofree char *end = describe_end(run);
     /* The listing of a run that was cut short ends in or near the loop. */
-    if (text->len == 0 && (run->end == CHILD_TIMED_OUT || run->end == CHILD_WROTE_TOO_MUCH))
+    if (errors->text->len == 0 && (run->end == CHILD_TIMED_OUT || run->end == CHILD_WROTE_TOO_MUCH))
         report_here(&diagnosis, end);
-    if (text->len == 0)
-        return fail(error, "%s: %s", path, end);
-    g_set_error_literal(error, FAILURE, FAILURE_LOCATED, g_strchomp(text->str));
-    return false;
+    return line_errors_check(errors, error) && fail(error, "%s: %s", path, end);
 }

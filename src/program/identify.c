@@ -1,5 +1,8 @@
 #include "program/identify.h"
 
+#include "asm68k/line_kind.h"
+#include "base/file.h"
+#include "program/project.h"
 #include "program/statement.h"
 
 #include <string.h>
@@ -36,7 +39,7 @@ static const struct {
 
 static bool refuse(GError **error, const char *path, const char *what)
 {
-    return fail(error, "%s is %s, not an Atari 2600 ROM or dasm source", path, what);
+    return fail(error, "%s is %s, not a program for the Atari 2600 or the Amiga", path, what);
 }
 
 bool identify_format(const char *path, GBytes *contents, GError **error)
@@ -52,6 +55,50 @@ bool identify_format(const char *path, GBytes *contents, GError **error)
     return true;
 }
 
+typedef struct {
+    Project *project;
+    unsigned files_left;
+} Survey;
+
+static int evidence_of_include(Survey *survey, const char *path, const char *line);
+
+/* A main file may be no more than a list of includes, so those are read if its own lines tell nothing. */
+static int evidence_of(Survey *survey, const char *path, const Text *text)
+{
+    enum { CONVINCING = 12 };
+    int sum = 0;
+    for (unsigned i = 0; i < text->lines->len && ABS(sum) < CONVINCING; i++)
+        sum += line_evidence(text->lines->pdata[i]);
+    for (unsigned i = 0; i < text->lines->len && sum == 0 && survey->files_left > 0; i++)
+        sum = evidence_of_include(survey, path, text->lines->pdata[i]);
+    return sum;
+}
+
+static int evidence_of_include(Survey *survey, const char *path, const char *line)
+{
+    g_autofree char *name = line_included_file(line);
+    if (!name)
+        return 0;
+    survey->files_left--;
+    g_autofree char *found = project_find(survey->project, name);
+    if (!found)
+        found = project_find_nearby(survey->project, name, path);
+    bool is_admitted = found && project_admits(survey->project, found, NULL);
+    g_autoptr(GBytes) contents = is_admitted ? file_read(found, MAX_SOURCE_BYTES, NULL) : NULL;
+    g_autoptr(Text) text = contents ? text_new(contents) : NULL;
+    return text ? evidence_of(survey, found, text) : 0;
+}
+
+Platform identify_platform(const char *path, const Text *text, const LoadOptions *options)
+{
+    enum { MAX_SURVEYED_FILES = 16 };
+    if ((options->with && *options->with) || options->vasm_flags)
+        return text ? PLATFORM_AMIGA500 : PLATFORM_ATARI2600;
+    g_autoptr(Project) project = text ? project_new(path, options->include_folders) : NULL;
+    return text && evidence_of(&(Survey){project, MAX_SURVEYED_FILES}, path, text) > 0 ? PLATFORM_AMIGA500
+                                                                                       : PLATFORM_ATARI2600;
+}
+
 static bool is_one_of(const char *mnemonic, const char *const *words)
 {
     g_autofree char *lower = g_ascii_strdown(mnemonic, -1);
@@ -60,9 +107,8 @@ static bool is_one_of(const char *mnemonic, const char *const *words)
 
 bool identify_source(const char *path, const Text *text, GError **error)
 {
-    static const char *const m68k_words[] = {"move", "moveq", "movem", "lea", "dbf", "dbra", "btst", "addq", NULL};
     static const char *const ca65_words[] = {"segment", "proc", "endproc", "res", "setcpu", NULL};
-    unsigned lines = 0, dasm_lines = 0, m68k_lines = 0, ca65_lines = 0;
+    unsigned lines = 0, dasm_lines = 0, ca65_lines = 0;
     bool in_block = false, has_include = false;
     g_autoptr(GString) code = g_string_new(NULL);
     for (unsigned i = 0; i < text->lines->len; i++) {
@@ -79,14 +125,11 @@ bool identify_source(const char *path, const Text *text, GError **error)
             statement.op == OP_INCLUDE && (*statement.operand == '"' || is_one_word) && *statement.operand != '<';
         lines += statement.op != OP_NONE;
         dasm_lines += statement.op != OP_NONE && statement.op != OP_UNKNOWN;
-        m68k_lines += statement.op == OP_UNKNOWN && is_one_word && is_one_of(statement.mnemonic, m68k_words);
         ca65_lines += statement.op == OP_UNKNOWN && is_one_of(statement.mnemonic, ca65_words) && !*statement.label;
     }
     if (lines == 0)
         return fail(error, "%s has no code in it", path);
-    if (m68k_lines * 20 > lines)
-        return refuse(error, path, "68000 source");
     if (ca65_lines > 0 && dasm_lines * 2 > lines)
         return refuse(error, path, "source for the ca65 assembler");
-    return has_include || dasm_lines * 2 > lines || refuse(error, path, "text with no 6502 code");
+    return has_include || dasm_lines * 2 > lines || refuse(error, path, "text with no 6502 or 68000 code");
 }

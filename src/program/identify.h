@@ -1,10 +1,12 @@
-/* Refuses, by their content, files that are clearly not for the Atari 2600. */
+/* Tells by their content which machine files are for, and refuses those that are for neither. */
 #pragma once
 
-#include "base/failure.h"
 #include "base/text.h"
+#include "program/program.h"
 
 /* Fails if the file starts with the signature of another format. */
 bool identify_format(const char *path, GBytes *contents, GError **error);
+/* `text` is NULL for a binary file. In doubt, it is the 2600. */
+Platform identify_platform(const char *path, const Text *text, const LoadOptions *options);
 /* Fails unless the text could be 6502 source for dasm. */
 bool identify_source(const char *path, const Text *text, GError **error);

@@ -1,6 +1,7 @@
 /* Decides what a file is, and hands it to the reader for that. */
 #include "base/file.h"
 #include "disk/reader.h"
+#include "program/amiga_source.h"
 #include "program/assemble.h"
 #include "program/disk_loader.h"
 #include "program/hunk_reader.h"
@@ -22,6 +23,15 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
         return NULL;
 
     g_autoptr(Text) text = text_new(contents);
+    Platform platform = options->platform ? options->platform : identify_platform(path, text, options);
+    if (text && platform == PLATFORM_AMIGA500) {
+        g_clear_pointer(&text, text_free);
+        return amiga_source_load(path, contents, options, error);
+    }
+    if (platform == PLATFORM_AMIGA500) {
+        fail(error, "%s is neither source text nor an Amiga executable", path);
+        return NULL;
+    }
     if (text) {
         g_clear_pointer(&contents, g_bytes_unref);
         return identify_source(path, text, error) ? assemble(path, text, options, error) : NULL;

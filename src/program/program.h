@@ -29,6 +29,7 @@ typedef struct {
     bool image_only;                    /* the caller wants no lines or symbols, which saves time */
     Platform platform;                  /* overrides what the content suggests */
     const char *const *with;            /* Amiga: further sources to link; NULL-terminated, or NULL */
+    const char *vasm_flags;             /* Amiga: the options that vasm would be given, such as "-devpac"; or NULL */
     GHashTable *drafts;                 /* 2600: real path -> GBytes to assemble in place of that file; or NULL */
 } LoadOptions;
 
@@ -47,7 +48,8 @@ Platform program_platform(const Program *program);
 const uint8_t *program_image(const Program *program, size_t *size);
 /* Whether it was assembled here, as opposed to read as an image. */
 bool program_is_source(const Program *program);
-/* One line for the user if source lines were to be had and are not, as with a stale listing. Else NULL. */
+/* One line for the user if source lines were to be had and are not, as with a stale listing, or if
+ * some of a source is ignored. Else NULL. */
 const char *program_caveat(const Program *program);
 
 /* The line that made this byte. NULL for padding, or if there is no source. */
