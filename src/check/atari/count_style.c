@@ -202,6 +202,15 @@ static bool is_stale_cost(const Counts *counts, const Remark *remark, Company co
     return !echoes_operand(counts, remark) || (company.touching == 2 && !count->lead.doubtful);
 }
 
+/* A macro may take any time, but a number far from that, or out in the column of the totals, is a position. */
+static bool is_too_large_for_cost(const Counts *counts, const Remark *remark)
+{
+    bool is_macro = remark->line != counts->steps[remark->last].line;
+    bool is_indented = remark->count.lead.items[0].at > 2;
+    return lead_of(remark) > LONGEST_COST &&
+           (!is_macro || !remark->cycles || is_indented || abs(lead_of(remark) - remark->cycles) > LONGEST_COST);
+}
+
 /* Which remarks are lone positions is settled for all before any is changed, as each looks at its neighbours. */
 static void assign_roles(Counts *counts)
 {
@@ -219,11 +228,11 @@ static void assign_roles(Counts *counts)
         if (remark->has_cost && (remark_has_total(remark) || i == 0 || looks[i - 1] & LOOKS_COST))
             continue;
         Company company = company_of(counts, looks, i);
-        bool is_large = lead_of(remark) > LONGEST_COST && !(looks[i] & LOOKS_COST);
+        bool is_large = !(looks[i] & LOOKS_COST) && is_too_large_for_cost(counts, remark);
         bool amid_positions =
             company.positions > company.costs && company.positions + (looks[i] >= LOOKS_POSITION) >= 2;
         lone[i] = is_bare(remark) && !remark->count.extra.length && lead_of(remark) <= LONGEST_TOTAL &&
-                  (amid_positions || (is_large && remark->cycles <= LONGEST_COST));
+                  (amid_positions || is_large);
         remark->has_cost = !lone[i] && (looks[i] & LOOKS_COST || is_stale_cost(counts, remark, company));
     }
     for (int i = 0; i < counts->remark_count; i++) {
