@@ -238,6 +238,30 @@ static void follow_statement(Layout *layout, const Entry *entry)
         open_piece(layout, entry, op == OP_DS ? LINE_FILL : LINE_DATA, entry->origin, implied_size(layout, entry));
 }
 
+/* Until the pieces are placed, a line that has no bytes has the index of the next piece for its offset. */
+static void keep_annotation(Layout *layout, const SourceLine *open_before)
+{
+    if (!row_is_annotated(trace_row(layout->trace)))
+        return;
+    bool has_bytes = layout->open.line && layout->open.line != open_before;
+    SourceLine *line = has_bytes ? layout->open.line : trace_line(layout->trace);
+    if (!has_bytes)
+        line->offset = layout->pieces->len + (layout->open.line != NULL);
+    g_ptr_array_add(layout->program->annotations, line);
+}
+
+static void place_annotations(Program *program)
+{
+    for (unsigned i = 0; i < program->annotations->len; i++) {
+        SourceLine *line = program->annotations->pdata[i];
+        if (line->kind != LINE_OTHER)
+            continue;
+        const SourceLine *next = line->offset < program->lines->len ? program->lines->pdata[line->offset] : NULL;
+        line->offset = next ? next->offset : (uint32_t)g_bytes_get_size(program->image);
+        line->address = next ? next->address : 0;
+    }
+}
+
 static void follow_message(Layout *layout, const char *message)
 {
     static const char mark[] = " " STAGE_ADDRESS_MARK " $";
@@ -275,6 +299,7 @@ static void fill_program(Layout *layout, uint32_t first_origin)
                  last->address + last->size == piece->line->address)
             last->size += piece->line->size;
     }
+    place_annotations(layout->program);
     variables_finish(layout->variables);
 }
 
@@ -310,10 +335,13 @@ bool layout_read(Program *program, Trace *trace, GHashTable *symbols)
                      .pieces = pieces};
     enter_segment(&layout, "INITIAL CODE SEGMENT");
     for (const Entry *entry; (entry = trace_next(trace));) {
-        if (entry->kind == ENTRY_MESSAGE)
+        const SourceLine *open_before = layout.open.line;
+        if (entry->kind == ENTRY_MESSAGE) {
             follow_message(&layout, entry->text);
-        else
+        } else {
             follow_statement(&layout, entry);
+            keep_annotation(&layout, open_before);
+        }
     }
     close_piece(&layout);
     bool fits = place_pieces(&layout);

@@ -233,6 +233,8 @@ void rewrite_source(Stage *stage, const char *name, const char *path, const Text
         statement_strip(code, copier.row.text, &in_block);
         if (code->len > 0)
             copy_line(&copier, code);
+        else if (row_is_annotated(&copier.row))
+            emit(&copier, "");
     }
     stage->depth--;
 

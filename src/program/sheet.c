@@ -1,6 +1,7 @@
 #include "program/sheet.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Sheet *sheet_new(const char *file, bool shipped)
 {
@@ -24,4 +25,9 @@ static int compare_listed(const void *listed, const void *row)
 Row *sheet_row(const Sheet *sheet, unsigned listed)
 {
     return sheet->rows->len ? bsearch(&listed, sheet->rows->data, sheet->rows->len, sizeof(Row), compare_listed) : NULL;
+}
+
+bool row_is_annotated(const Row *row)
+{
+    return row && strchr(row->text, ':') && strcasestr(row->text, "rastertime:");
 }

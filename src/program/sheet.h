@@ -25,6 +25,9 @@ typedef struct {
     unsigned start, length;
 } MacroBody;
 
+/* Whether it holds the word "rastertime:". */
+bool row_is_annotated(const Row *row);
+
 /* `file` must outlive the sheet. */
 Sheet *sheet_new(const char *file, bool shipped);
 void sheet_free(Sheet *sheet);
