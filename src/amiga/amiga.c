@@ -1,6 +1,6 @@
 #include "amiga/bus.h"
 #include "amiga/chips.h"
-#include "amiga/watch.h"
+#include "amiga/poll.h"
 
 static void map_pages(Amiga *amiga, uint32_t start, uint32_t size, uint32_t offset, Lane lane)
 {
@@ -25,6 +25,7 @@ Board *amiga_new(AmigaConfig config)
     g_assert(config.slow_size <= MAX_SLOW_SIZE && config.fast_size <= MAX_FAST_SIZE);
     Board *board = g_malloc0(sizeof *board); /* the pages of RAM that is not fitted are never touched */
     Amiga *amiga = &board->amiga;
+    board->polls = g_new0(PollCache, 1);
     amiga->config = config;
     amiga->beam = (Beam){.line_slots = SHORT_LINE_SLOTS, .ntsc = config.ntsc, .long_frame = true};
     map_memory(amiga);
@@ -122,6 +123,7 @@ void amiga_run_frame(Board *board)
 {
     Amiga *amiga = &board->amiga;
     show_rows_kept_aside(board);
+    poll_forget(board);
     chips_schedule(board);
     while (amiga->beam.frame == amiga->frames_run) {
         (board->watch ? cpu_run_watched : cpu_run_unwatched)(board);

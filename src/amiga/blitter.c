@@ -36,7 +36,6 @@ static void plan_block(BlitSequence *sequence, const BlitPath *path)
     if (!d && sequence->channels)
         sequence->rounds_end -= sequence->round_steps - 1U - sequence->last_busy_step;
     sequence->end = sequence->rounds_end + (d ? LAST_WRITE_STEPS : 0);
-    /* The first round has nothing to write yet. */
     sequence->steady_start = BLIT_START_STEPS + sequence->round_steps;
 }
 
@@ -54,22 +53,31 @@ static void plan_line(BlitSequence *sequence, const BlitPath *path)
     /* A dot that is left out frees its slot, so the timing needs the line's shape before the work is done. */
     BlitPath pen = *path;
     bool new_row = true;
+    memset(sequence->skipped_steps, 0, sizeof sequence->skipped_steps);
     for (uint32_t dot = 0; dot < sequence->words; dot++) {
-        sequence->skipped_dots[dot / 64] |= (uint64_t)!new_row << dot % 64;
+        uint32_t write_step = BLIT_START_STEPS + (dot + 1) * LINE_ROUND_STEPS - 1;
+        sequence->skipped_steps[write_step / 64] |= (uint64_t)!new_row << write_step % 64;
         new_row = blit_move_pen(&pen);
     }
 }
 
-bool blit_edge_step_uses_bus(const BlitSequence *sequence, uint32_t step)
+uint64_t blit_uneven_bus_steps(const BlitSequence *sequence, uint32_t step)
 {
-    if (step < BLIT_START_STEPS || step >= sequence->rounds_end)
-        return step == sequence->rounds_end + LAST_WRITE_STEPS - 1;
-    step -= BLIT_START_STEPS;
-    if (sequence->line) {
-        unsigned channel = sequence->round[step % LINE_ROUND_STEPS];
-        return channel == CHANNEL_C || (channel == CHANNEL_D && !blit_skips_dot(sequence, step / LINE_ROUND_STEPS));
+    if (step >= sequence->rounds_end)
+        return 1U << (LAST_WRITE_STEPS - 1) >> (step - sequence->rounds_end);
+    uint64_t idle = 0;
+    if (step < sequence->steady_start) {
+        /* The start steps are idle, and the first round of a block has nothing to write yet. */
+        bool lacks_write = !sequence->line && uses(sequence, CHANNEL_D);
+        uint64_t first_idle =
+            (1U << BLIT_START_STEPS) - 1 + ((unsigned)lacks_write << (BLIT_START_STEPS + sequence->last_busy_step));
+        idle = step < 64 ? first_idle >> step : 0;
     }
-    return sequence->round[step] < CHANNEL_D;
+    if (sequence->single_dots) {
+        const uint64_t *skipped = sequence->skipped_steps + step / 64;
+        idle |= skipped[0] >> step % 64 | skipped[1] << 1 << (63 - step % 64);
+    }
+    return sequence->bus_pattern >> step % BLIT_CYCLE_STEPS & ~idle;
 }
 
 static Span line_span(const BlitPath *path, ChipRam ram, uint32_t dots)
@@ -123,7 +131,9 @@ void blitter_start(Blitter *blitter, ChipRam ram, uint16_t bltsize)
     path->column = path->d_column = path->old_a = path->old_b = 0;
     path->d_waits = path->not_zero = false;
     path->fill_carry = path->con1 & BLTCON1_FCI;
-    *sequence = (BlitSequence){.line = path->con1 & BLTCON1_LINE, .words = height ? height : MAX_BLIT_HEIGHT};
+    memset(sequence, 0, offsetof(BlitSequence, skipped_steps));
+    sequence->line = path->con1 & BLTCON1_LINE;
+    sequence->words = height ? height : MAX_BLIT_HEIGHT;
     if (sequence->line) {
         path->texture_bit = (uint8_t)(path->con1 >> BLTCON_SHIFT);
         plan_line(sequence, path);
@@ -132,11 +142,13 @@ void blitter_start(Blitter *blitter, ChipRam ram, uint16_t bltsize)
         plan_block(sequence, path);
     }
     sequence->steady_steps = sequence->rounds_end - MIN(sequence->steady_start, sequence->rounds_end);
-    for (unsigned step = 0, phase = 0; step < BLIT_CYCLE_STEPS; step++) {
-        if (sequence->round[phase] != CHANNEL_COUNT)
-            sequence->bus_pattern |= (uint16_t)(1 << (step + BLIT_START_STEPS) % BLIT_CYCLE_STEPS);
-        phase = phase + 1 < sequence->round_steps ? phase + 1 : 0;
-    }
+    uint64_t pattern = 0;
+    for (unsigned phase = 0; phase < sequence->round_steps; phase++)
+        pattern |= (uint64_t)(sequence->round[phase] != CHANNEL_COUNT) << phase;
+    for (unsigned filled = sequence->round_steps; filled < 64; filled *= 2)
+        pattern |= pattern << filled;
+    sequence->bus_pattern =
+        pattern << BLIT_START_STEPS | (pattern >> (BLIT_CYCLE_STEPS - BLIT_START_STEPS)) % (1 << BLIT_START_STEPS);
     blitter->steps_due = blitter->steps_done = 0;
     blitter->active = blitter->busy = true;
     find_spans(blitter, ram);

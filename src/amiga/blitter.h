@@ -9,7 +9,13 @@
 /* In the order of their registers. */
 typedef enum { CHANNEL_C, CHANNEL_B, CHANNEL_A, CHANNEL_D, CHANNEL_COUNT } BlitChannel;
 
-enum { MAX_BLIT_HEIGHT = 1024, MAX_BLIT_WIDTH = 64, BLIT_START_STEPS = 2, BLIT_CYCLE_STEPS = 12 };
+enum {
+    MAX_BLIT_HEIGHT = 1024,
+    MAX_BLIT_WIDTH = 64,
+    BLIT_START_STEPS = 2,
+    BLIT_CYCLE_STEPS = 12, /* a whole number of rounds, however long they are */
+    BLIT_FORESEEN_STEPS = 48,
+};
 
 typedef struct {
     uint32_t pointers[CHANNEL_COUNT]; /* as written, and then as far as the work has come */
@@ -31,9 +37,10 @@ typedef struct {
     uint32_t words;
     uint32_t rounds_end, end; /* in steps; BBUSY clears at the former */
     /* From `steady_start`, for `steady_steps`, step N uses the bus if bit N % BLIT_CYCLE_STEPS is set here. */
-    uint16_t bus_pattern;
+    uint64_t bus_pattern;
     uint32_t steady_start, steady_steps;
-    uint64_t skipped_dots[MAX_BLIT_HEIGHT / 64];
+    /* With single dots, a bit for each step of the blit whose write is left out. */
+    uint64_t skipped_steps[(BLIT_START_STEPS + 4 * MAX_BLIT_HEIGHT) / 64 + 2];
 } BlitSequence;
 
 typedef struct {
@@ -54,17 +61,35 @@ void blitter_work_to(Blitter *blitter, ChipRam ram, uint32_t step);
 /* Holds what the work that is due will write. */
 Span blitter_due_writes(const Blitter *blitter, ChipRam ram);
 
-bool blit_edge_step_uses_bus(const BlitSequence *sequence, uint32_t step);
+uint64_t blit_uneven_bus_steps(const BlitSequence *sequence, uint32_t step);
 
-static inline bool blit_step_uses_bus(const BlitSequence *sequence, uint32_t step)
+/* A bit for each of the next steps, set if it uses the bus. It holds up to the milestone. */
+static inline uint64_t blit_bus_steps(const BlitSequence *sequence, uint32_t step)
 {
     if (step - sequence->steady_start < sequence->steady_steps)
-        return sequence->bus_pattern >> step % BLIT_CYCLE_STEPS & 1;
-    return blit_edge_step_uses_bus(sequence, step);
+        return sequence->bus_pattern >> step % BLIT_CYCLE_STEPS;
+    return blit_uneven_bus_steps(sequence, step);
 }
 
 /* The step after which something other than data changes. */
 static inline uint32_t blitter_milestone(const Blitter *blitter)
 {
     return blitter->busy ? blitter->sequence.rounds_end : blitter->sequence.end;
+}
+
+/* The blitter has made the steps before `step` in the slots before `slot`. */
+typedef struct {
+    uint32_t step;
+    int slot;
+} BlitCursor;
+
+static inline BlitCursor blitter_cursor(const Blitter *blitter)
+{
+    return (BlitCursor){blitter->steps_due, blitter->due_to};
+}
+
+/* The slot of the milestone's step, if the blitter got every slot. */
+static inline int blitter_earliest_milestone(const Blitter *blitter, BlitCursor cursor)
+{
+    return cursor.slot + (int)(blitter_milestone(blitter) - cursor.step) - 1;
 }

@@ -106,14 +106,15 @@ static void block_rounds(Blitter *blitter, ChipRam ram, uint32_t rounds)
 }
 
 /* The first dot goes where D points, and the others where C was read. Without C, nothing is drawn. */
-ALWAYS_INLINE void line_step(BlitPath *path, const BlitSequence *sequence, ChipRam ram, uint32_t dot, unsigned phase)
+ALWAYS_INLINE void line_step(BlitPath *path, const BlitSequence *sequence, ChipRam ram, uint32_t step)
 {
+    size_t phase = step % G_N_ELEMENTS(sequence->round);
     if (sequence->round[phase] == CHANNEL_C && sequence->channels) {
         path->data[CHANNEL_C] = chip_read(ram, path->pointers[CHANNEL_C]);
     } else if (sequence->round[phase] == CHANNEL_D) {
         unsigned pen = (unsigned)(path->data[CHANNEL_A] & path->first_mask) >> (path->con0 >> BLTCON_SHIFT);
         unsigned texture = -(unsigned)(path->data[CHANNEL_B] >> path->texture_bit-- % 16 & 1);
-        if (!blit_skips_dot(sequence, dot)) {
+        if (!blit_skips_step(sequence, BLIT_START_STEPS + step)) {
             uint16_t result = apply_minterms(path->con0 & BLTCON0_MINTERMS, pen, texture, path->data[CHANNEL_C]);
             path->not_zero |= result != 0;
             if (sequence->channels)
@@ -127,9 +128,8 @@ ALWAYS_INLINE void line_step(BlitPath *path, const BlitSequence *sequence, ChipR
 static void line_steps(Blitter *blitter, ChipRam ram, uint32_t from, uint32_t to)
 {
     BlitPath path = blitter->path;
-    const unsigned round_steps = G_N_ELEMENTS(blitter->sequence.round);
     for (uint32_t step = from | 1; step < to; step += 2)
-        line_step(&path, &blitter->sequence, ram, step / round_steps, step % round_steps);
+        line_step(&path, &blitter->sequence, ram, step);
     blitter->path = path;
 }
 

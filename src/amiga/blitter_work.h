@@ -11,9 +11,9 @@ static inline uint16_t blit_shift(uint16_t old, uint16_t word, unsigned count, b
                                  : ((uint32_t)old << 16 | word) >> count);
 }
 
-static inline bool blit_skips_dot(const BlitSequence *sequence, uint32_t dot)
+static inline bool blit_skips_step(const BlitSequence *sequence, uint32_t step)
 {
-    return sequence->skipped_dots[dot / 64] >> dot % 64 & 1;
+    return sequence->single_dots && sequence->skipped_steps[step / 64] >> step % 64 & 1;
 }
 
 /* One step of Bresenham's algorithm, with A's pointer as the error term. Returns whether it changed rows. */

@@ -1,7 +1,8 @@
 #include "amiga/bus.h"
 
 #include "amiga/chips.h"
-#include "amiga/watch.h"
+#include "amiga/poll.h"
+#include "base/compiler.h"
 
 /* A CIA has the data this long before the access ends. */
 enum { CIA_HOLD_SLOTS = 3 };
@@ -26,6 +27,8 @@ static BusRead read_custom(Board *board, int hpos, unsigned reg)
         value = board->watch->custom_read(board->watch, watch_time(&board->amiga, slot + 1), reg, value);
         watch_done(board);
     }
+    if (reg <= INTREQR)
+        board->polls->heard[reg / 2] = value;
     return (BusRead){slot + ACCESS_SLOTS, value};
 }
 
@@ -42,6 +45,8 @@ static BusRead read_device(Board *board, int hpos, uint32_t address)
     case DEVICE_CIAS: {
         BusRead read = {.hpos = reach_cia(board, hpos)};
         read.value = cias_read(board, address);
+        if ((address % ADDRESS_SPACE & ~1U) == CIAA_PRA_WORD)
+            board->polls->heard_buttons = (uint8_t)read.value;
         chips_schedule(board);
         return read;
     }
@@ -49,7 +54,7 @@ static BusRead read_device(Board *board, int hpos, uint32_t address)
     }
 }
 
-BusRead bus_slow_read(Board *board, int hpos, uint32_t address)
+ALWAYS_INLINE BusRead read_anything(Board *board, int hpos, uint32_t address)
 {
     Amiga *amiga = &board->amiga;
     uint32_t page = page_of(amiga, address), offset = memory_offset(page, address) & ~1U;
@@ -60,6 +65,20 @@ BusRead bus_slow_read(Board *board, int hpos, uint32_t address)
     if (span_holds(amiga->blitter.spans[CHANNEL_D], offset))
         dma_settle(board);
     return (BusRead){hpos + ACCESS_SLOTS, load_word(amiga->memory + offset)};
+}
+
+static NEVER_INLINE BusRead read_and_note(Board *board, int hpos, uint32_t address)
+{
+    const Beam *beam = &board->amiga.beam;
+    Clock start = beam_clock(beam, hpos);
+    BusRead read = read_anything(board, hpos, address);
+    poll_note_read(board, address, start, beam_clock(beam, read.hpos));
+    return read;
+}
+
+BusRead bus_slow_read(Board *board, int hpos, uint32_t address)
+{
+    return board->sees_every_access ? read_and_note(board, hpos, address) : read_anything(board, hpos, address);
 }
 
 static int write_device(Board *board, int hpos, uint32_t address, uint16_t value)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "amiga/amiga.h"
+#include "amiga/watch.h"
 
 /* Each function takes the CPU's hpos and returns the next, from which the lines that have ended are taken away. */
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
     unsigned value;
 } BusRead;
 
-enum { ACCESS_SLOTS = 2 };
+enum { ACCESS_SLOTS = 2, CIAA_PRA_WORD = 0xBFE000 };
 
 /* An odd address reads the word that holds that byte. */
 BusRead bus_slow_read(Board *board, int hpos, uint32_t address);
@@ -54,6 +55,29 @@ static inline Device device_at(uint32_t address)
 static inline unsigned custom_register_at(uint32_t address)
 {
     return address % CUSTOM_SIZE & ~1U;
+}
+
+/* See bus_on_loop. Returns the CPU's hpos. */
+int poll_close_loop(Board *board, int hpos, uint32_t from, uint32_t target);
+
+static inline uint32_t *busy_loop_entry(Board *board, uint32_t from)
+{
+    return &board->busy_loops[from / 2 % BUSY_LOOP_CACHE];
+}
+
+/* Sets the time for a call to the watch, and returns it in the watch's unit. */
+static inline uint64_t watch_time(Amiga *amiga, int hpos)
+{
+    amiga->hpos = hpos;
+    return CPU_CLOCKS_PER_SLOT * amiga_now(amiga);
+}
+
+/* After a call to the watch, which may have run the chips into another line. Returns the CPU's hpos. */
+static inline int watch_done(Board *board)
+{
+    if (board->watch->counts_waits)
+        board->amiga.horizon = 0;
+    return board->amiga.hpos;
 }
 
 /* These run the CPU until it is due, without and with the calls to the watch. */

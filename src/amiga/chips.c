@@ -2,7 +2,7 @@
  *
  * In a slot, the table of owners comes first, then the copper, the blitter and the CPU, and then the alarms that are
  * set for its end. */
-#include "amiga/chips.h"
+#include "amiga/contest.h"
 
 enum {
     VERTB_DELAY_SLOTS = 1,
@@ -51,13 +51,18 @@ static void ring_alarms(Board *board)
     }
 }
 
+int chips_next_fixed_event(const Amiga *amiga)
+{
+    return MIN(MIN(amiga->beam.line_slots, alarm_hpos(amiga)) - 1, amiga->copper.next_slot);
+}
+
 void chips_schedule(Board *board)
 {
     Amiga *amiga = &board->amiga;
     const Blitter *blitter = &amiga->blitter;
-    int event = MIN(MIN(amiga->beam.line_slots, alarm_hpos(amiga)) - 1, amiga->copper.next_slot);
+    int event = chips_next_fixed_event(amiga);
     if (blitter_runs(amiga))
-        event = MIN(event, blitter->due_to + (int)(blitter_milestone(blitter) - blitter->steps_due) - 1);
+        event = MIN(event, blitter_earliest_milestone(blitter, blitter_cursor(blitter)));
     amiga->next_event = event;
     amiga->horizon = blitter->active || board->sees_every_access || counts_waits(board) ? 0 : event;
 
@@ -97,7 +102,7 @@ static bool count_blitter_steps(Board *board, int hpos)
     Amiga *amiga = &board->amiga;
     Blitter *blitter = &amiga->blitter;
     uint32_t milestone = blitter_milestone(blitter);
-    dma_count_steps(amiga, MIN(hpos, blitter->due_to + (int)(milestone - blitter->steps_due) - 1));
+    dma_count_steps(amiga, MIN(hpos, blitter_earliest_milestone(blitter, blitter_cursor(blitter))));
     while (blitter->due_to < hpos) {
         blitter->steps_due += !amiga->slots.owners[blitter->due_to++];
         if (blitter->steps_due == milestone) {
@@ -191,44 +196,71 @@ static void count_wait(AmigaWatch *watch, SlotOwner owner)
     watch->waited_clocks[slot_is_plane(owner) ? DMA_BITPLANES : kinds[owner]] += CPU_CLOCKS_PER_SLOT;
 }
 
-/* The blitter's turn in a slot that the CPU has wanted since it was held off `*held` times. Returns the owner. */
-static SlotOwner offer_to_blitter(Board *board, int slot, SlotOwner owner, int *held)
+/* These return whether the CPU has got `contest->slot`. If not, they move it on, to `limit` at most. */
+
+static bool wait_for_dma(const Amiga *amiga, Contest *contest, int limit)
+{
+    contest->slot = MIN(amiga->slots.grants[contest->slot], limit);
+    return contest->slot < limit;
+}
+
+static bool wait_for_blitter(Board *board, Contest *contest, int limit)
 {
     Amiga *amiga = &board->amiga;
     Blitter *blitter = &amiga->blitter;
-    if (!owner && *held >= BLITTER_PATIENCE && !(amiga->dmacon & DMACON_BLTPRI)) {
-        chips_claim_slot(amiga, slot, SLOT_CPU);
-        return SLOT_FREE;
+    const BlitSequence *sequence = &blitter->sequence;
+    bool never_idles =
+        sequence->bus_pattern == UINT64_MAX && blitter->busy && blitter->steps_due >= sequence->steady_start;
+    if (amiga->dmacon & DMACON_BLTPRI && never_idles && limit <= amiga->next_event) {
+        contest->held += limit - contest->slot;
+        contest->slot = limit;
+        return false;
     }
-    bool wants = blit_step_uses_bus(&blitter->sequence, blitter->steps_due);
-    *held += wants || (owner && blitter->sequence.line);
-    if (owner)
-        return owner;
-    blitter->due_to = amiga->chips_hpos = slot + 1;
-    if (++blitter->steps_due == blitter_milestone(blitter)) {
+    BlitCursor cursor = blitter_cursor(blitter);
+    ContestEnd end = contest_run(amiga, contest, &cursor, limit);
+    blitter->steps_due = cursor.step;
+    blitter->due_to = amiga->chips_hpos = cursor.slot;
+    if (end == CONTEST_STOLEN)
+        slots_deny(&amiga->slots, contest->slot, SLOT_CPU);
+    if (cursor.step == blitter_milestone(blitter)) {
         chips_pass_milestone(board);
         chips_schedule(board);
     }
-    return wants ? SLOT_BLITTER : SLOT_FREE;
+    return end != CONTEST_OPEN;
+}
+
+/* Returns whether the copper has taken the slot. */
+static bool offer_to_copper(Board *board, Contest *contest)
+{
+    Amiga *amiga = &board->amiga;
+    if (blitter_runs(amiga))
+        dma_count_steps(amiga, contest->slot);
+    bool blitter_started = amiga->blitter.due_to <= contest->slot;
+    copper_step(board);
+    chips_schedule(board);
+    if (!amiga->slots.denied[contest->slot])
+        return false;
+    const BlitSequence *sequence = &amiga->blitter.sequence;
+    if (blitter_started && blitter_runs(amiga) && amiga->blitter.due_to == contest->slot + 1)
+        contest_note_lost_slot(contest, sequence, blit_bus_steps(sequence, amiga->blitter.steps_due));
+    return true;
 }
 
 int chips_grant_slot(Board *board, int hpos)
 {
     Amiga *amiga = &board->amiga;
-    for (int held = 0;; hpos++) {
-        hpos = chips_catch_up(board, hpos);
-        bool contested = blitter_runs(amiga) && amiga->blitter.due_to <= hpos;
-        if (contested)
-            dma_count_steps(amiga, hpos);
-        if (hpos == amiga->copper.next_slot) {
-            copper_step(board);
-            chips_schedule(board);
+    for (Contest contest = {.slot = hpos};;) {
+        int slot = contest.slot = chips_catch_up(board, contest.slot);
+        SlotOwner owner = SLOT_COPPER;
+        if (slot == amiga->copper.next_slot && offer_to_copper(board, &contest)) {
+            contest.slot++;
+        } else {
+            bool blits = blitter_runs(amiga), starts = blits && amiga->blitter.due_to > slot;
+            int limit = starts || counts_waits(board) ? slot + 1 : MAX(amiga->next_event, slot + 1);
+            if (blits && !starts ? wait_for_blitter(board, &contest, limit) : wait_for_dma(amiga, &contest, limit))
+                return chips_catch_up(board, contest.slot + 1) - 1;
+            owner = amiga->slots.owners[slot] ? amiga->slots.owners[slot] : SLOT_BLITTER;
         }
-        SlotOwner owner = amiga->slots.owners[hpos] ? amiga->slots.owners[hpos] : amiga->slots.denied[hpos];
-        if (contested && blitter_runs(amiga))
-            owner = offer_to_blitter(board, hpos, owner, &held);
-        if (!owner)
-            return chips_catch_up(board, hpos + 1) - 1;
         if (counts_waits(board))
             count_wait(board->watch, owner);
     }

@@ -1,8 +1,7 @@
 /* The wiring between the chips, for the files of src/amiga alone. "Now" is `chips_hpos`. */
 #pragma once
 
-#include "amiga/amiga.h"
-#include "amiga/watch.h"
+#include "amiga/bus.h"
 
 /* chips.c: the order of events. */
 
@@ -10,6 +9,8 @@
 int chips_run_to(Board *board, int hpos);
 /* Works out `next_event`, `horizon` and `due`, after anything that may change them. */
 void chips_schedule(Board *board);
+/* The first slot with an event, leaving the blitter aside. */
+int chips_next_fixed_event(const Amiga *amiga);
 /* The CPU asks for the chip bus at `hpos`. Returns the slot that it gets, and runs the chips through it. */
 int chips_grant_slot(Board *board, int hpos);
 void chips_set_alarm(Amiga *amiga, Alarm alarm, Clock clock);
@@ -32,9 +33,6 @@ static inline int chips_catch_up(Board *board, int hpos)
     return hpos;
 }
 
-/* Without BLTPRI, the blitter gives way when it has kept the CPU waiting for this many slots. */
-enum { BLITTER_PATIENCE = 3 };
-
 static inline bool blitter_runs(const Amiga *amiga)
 {
     return amiga->blitter.active && amiga_dma_on(amiga, DMACON_BLTEN);
@@ -48,21 +46,6 @@ static inline void chips_claim_slot(Amiga *amiga, int slot, SlotOwner owner)
     amiga->blitter.due_to = MAX(amiga->blitter.due_to, slot + 1);
 }
 
-/* Sets the time for a call to the watch, and returns it in the watch's unit. */
-static inline uint64_t watch_time(Amiga *amiga, int hpos)
-{
-    amiga->hpos = hpos;
-    return CPU_CLOCKS_PER_SLOT * amiga_now(amiga);
-}
-
-/* After a call to the watch, which may have run the chips into another line. Returns the CPU's hpos. */
-static inline int watch_done(Board *board)
-{
-    if (board->watch->counts_waits)
-        board->amiga.horizon = 0;
-    return board->amiga.hpos;
-}
-
 static inline bool counts_waits(const Board *board)
 {
     return board->watch && board->watch->counts_waits;
@@ -74,11 +57,9 @@ static inline bool counts_waits(const Board *board)
 static inline void dma_count_steps(Amiga *amiga, int hpos)
 {
     Blitter *blitter = &amiga->blitter;
-    int slots = hpos - blitter->due_to;
-    if (slots <= 0)
+    if (hpos <= blitter->due_to)
         return;
-    blitter->steps_due += slots == 1 ? !amiga->slots.owners[blitter->due_to]
-                                     : (uint32_t)slots_count_free(&amiga->slots, blitter->due_to, hpos);
+    blitter->steps_due += slots_free_between(&amiga->slots, blitter->due_to, hpos);
     blitter->due_to = hpos;
 }
 
@@ -101,6 +82,8 @@ typedef enum { WRITER_CPU, WRITER_COPPER } Writer;
 /* The word is on the bus in the slot before now. */
 void custom_write(Board *board, unsigned reg, uint16_t value, Writer writer);
 uint16_t custom_read(Board *board, unsigned reg);
+/* What a read gives, for the registers on which it has no effect. BZERO may be out of date. */
+uint16_t custom_peek(const Amiga *amiga, unsigned reg);
 
 /* cia_wiring.c: the CIAs' place on the board. */
 

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "amiga/bus.h"
-#include "amiga/chips.h"
-#include "amiga/watch.h"
 
 typedef struct {
     Board *board;
@@ -163,6 +161,7 @@ static NEVER_INLINE int tell_of_instruction(Board *board, int hpos, uint16_t opc
 
 ALWAYS_INLINE void bus_on_instruction(Bus *bus, uint32_t address, uint16_t opcode)
 {
+    bus->board->trail += address;
     if (WATCHED) {
         AmigaWatch *watch = bus->board->watch;
         watch->pc = address % ADDRESS_SPACE;
@@ -202,7 +201,8 @@ ALWAYS_INLINE void bus_on_exception(Bus *bus, unsigned vector, uint32_t from, ui
 
 ALWAYS_INLINE void bus_on_loop(Bus *bus, uint32_t from, uint32_t target)
 {
-    (void)bus, (void)from, (void)target;
+    if (UNLIKELY(*busy_loop_entry(bus->board, from) != from))
+        bus->hpos = poll_close_loop(bus->board, (int)bus->hpos, from, target);
 }
 
 static void run_cpu(Board *board)

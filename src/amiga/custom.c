@@ -222,40 +222,45 @@ void custom_write(Board *board, unsigned reg, uint16_t value, Writer writer)
     }
 }
 
-static uint16_t read_dmaconr(Board *board)
+uint16_t custom_peek(const Amiga *amiga, unsigned reg)
 {
-    Amiga *amiga = &board->amiga;
     const Blitter *blitter = &amiga->blitter;
-    /* BZERO needs the work done, but only until a word is not zero. */
-    if (blitter->busy && !blitter->path.not_zero)
-        dma_settle(board);
-    return (uint16_t)(amiga->dmacon | blitter->busy * DMACON_BBUSY | !blitter->path.not_zero * DMACON_BZERO);
+    switch (reg) {
+    case DMACONR:
+        return (uint16_t)(amiga->dmacon | blitter->busy * DMACON_BBUSY | !blitter->path.not_zero * DMACON_BZERO);
+    case VPOSR: return beam_vposr(&amiga->beam, amiga->chips_hpos - 1, amiga->bitplanes.bplcon0 & BPLCON0_LACE);
+    case VHPOSR: return beam_vhposr(&amiga->beam, amiga->chips_hpos - 1);
+    case JOY0DAT:
+    case JOY1DAT: return amiga->ports.joydat[reg == JOY1DAT];
+    case ADKCONR: return amiga->paula.adkcon;
+    case POT0DAT:
+    case POT1DAT:
+    case DSKBYTR: return 0;
+    case POTGOR: return ports_potgor(&amiga->ports);
+    case INTENAR: return amiga->interrupts.intena;
+    case INTREQR: return amiga->interrupts.intreq;
+    default: return UINT16_MAX;
+    }
 }
 
 uint16_t custom_read(Board *board, unsigned reg)
 {
     Amiga *amiga = &board->amiga;
     switch (reg) {
-    case DMACONR: return read_dmaconr(board);
-    case VPOSR: return beam_vposr(&amiga->beam, amiga->chips_hpos - 1, amiga->bitplanes.bplcon0 & BPLCON0_LACE);
-    case VHPOSR: return beam_vhposr(&amiga->beam, amiga->chips_hpos - 1);
-    case JOY0DAT:
-    case JOY1DAT: return amiga->ports.joydat[reg == JOY1DAT];
+    case DMACONR:
+        /* BZERO needs the work done, but only until a word is not zero. */
+        if (amiga->blitter.busy && !amiga->blitter.path.not_zero)
+            dma_settle(board);
+        break;
     case CLXDAT: dma_settle(board); return denise_read_clxdat(&amiga->denise, (unsigned)amiga->chips_hpos);
-    case ADKCONR: return amiga->paula.adkcon;
-    case POT0DAT:
-    case POT1DAT:
-    case DSKBYTR: return 0;
-    case POTGOR: return ports_potgor(&amiga->ports);
     case SERDATR:
         dma_settle(board);
         dma_run_paula(board, chips_now(amiga));
         return paula_serdatr(&amiga->paula);
-    case INTENAR: return amiga->interrupts.intena;
-    case INTREQR: return amiga->interrupts.intreq;
     /* The chips cannot tell a read from a write, so a read strobes too. */
     case COPJMP1:
-    case COPJMP2: copper_jump(board, reg == COPJMP2, amiga->chips_hpos); return UINT16_MAX;
-    default: return UINT16_MAX;
+    case COPJMP2: copper_jump(board, reg == COPJMP2, amiga->chips_hpos); break;
+    default: break;
     }
+    return custom_peek(amiga, reg);
 }

@@ -71,7 +71,7 @@ void slots_set_planes(Slots *slots, int line_slots, int from, int first, int end
     slots->edition++;
 }
 
-int slots_count_free(const Slots *slots, int from, int to)
+unsigned slots_count_free(const Slots *slots, int from, int to)
 {
     typedef uint8_t Bytes __attribute__((vector_size(16)));
     typedef uint64_t Halves __attribute__((vector_size(16)));
@@ -83,5 +83,5 @@ int slots_count_free(const Slots *slots, int from, int to)
         counts -= (Bytes)((owners == SLOT_FREE) & (lanes < (uint8_t)(to - slot)));
     }
     const uint64_t every_byte = UINT64_MAX / UINT8_MAX; /* the product's top byte is the sum of the bytes */
-    return (int)((((Halves)counts)[0] + ((Halves)counts)[1]) * every_byte >> 56);
+    return (unsigned)((((Halves)counts)[0] + ((Halves)counts)[1]) * every_byte >> 56);
 }

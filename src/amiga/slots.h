@@ -63,4 +63,12 @@ void slots_set_line_length(Slots *slots, int line_slots);
 void slots_set_early(Slots *slots, uint64_t early);
 /* Replans the bitplanes' slots from `from` on: `unit` repeats from `first` until `end`. */
 void slots_set_planes(Slots *slots, int line_slots, int from, int first, int end, const uint8_t unit[8]);
-int slots_count_free(const Slots *slots, int from, int to);
+unsigned slots_count_free(const Slots *slots, int from, int to);
+
+/* The same, but quick for the slot or two between the CPU's accesses. */
+static inline unsigned slots_free_between(const Slots *slots, int from, int to)
+{
+    if (to - from > 2)
+        return slots_count_free(slots, from, to);
+    return (unsigned)((to > from) & !slots->owners[from]) + ((to > from + 1) & !slots->owners[from + 1]);
+}
