@@ -86,7 +86,7 @@ static void compare_cpus(const CartType *type, unsigned seed)
     g_autofree Machine2600 *machines = g_new0(Machine2600, 3);
     for (int i = 0; i < 2; i++) {
         watches[i].bends = bends;
-        watches[i].stayed_in_page = stayed;
+        watches[i].stayed_in_page = watches[i].ran = stayed;
         watches[i].tracing = i;
     }
     for (int i = 0; i < 3; i++)

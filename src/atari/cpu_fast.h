@@ -170,6 +170,7 @@ ALWAYS_INLINE bool run_stretch(Run *run)
         .plain_stack = run->cart->type->scheme != SCHEME_FE,
         .data = console->data_bus,
     };
+    uint8_t *ran = WATCHED ? run->watch->ran + stretch.site : NULL;
     bool declined = false;
     while (LIKELY(bus.now < run->stop_at)) {
         unsigned at = (uint16_t)(cpu.pc - stretch.first);
@@ -179,8 +180,10 @@ ALWAYS_INLINE bool run_stretch(Run *run)
         }
         bus.code = stretch.code + at;
         bus.site = stretch.site + at;
-        if (WATCHED)
+        if (WATCHED) {
             run->pc = cpu.pc;
+            ran[at] = true;
+        }
         if (UNLIKELY(!cpu_step(&cpu, &bus))) {
             bus.now--;
             declined = true;

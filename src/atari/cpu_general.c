@@ -92,6 +92,8 @@ void cpu_step_general(Run *run)
     Cpu *cpu = &console->cpu;
     run->pc = cpu->pc;
     run->site = site_of(run->cart, console);
+    if (run->watch)
+        run->watch->ran[run->site] = true;
     if (run->watch && run->watch->tracing)
         watch_note(run, EVENT_STEP, console->now, (unsigned)(cpu->x << 8 | cpu->y), cpu->a, cpu->s);
     cpu_step(cpu, run);

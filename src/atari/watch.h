@@ -73,6 +73,7 @@ enum { MAX_EVENTS = 1 << 16 };
 struct Watch {
     const uint16_t *bends;   /* for each site */
     uint8_t *stayed_in_page; /* for each site: set when an indexed read or a branch there does not cross */
+    uint8_t *ran;            /* for each site: set when the instruction there runs */
     bool tracing;
     RamHistory ram;
 

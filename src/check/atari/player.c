@@ -6,7 +6,8 @@ enum { MAX_FIELD_FRAMES = 3 };
 
 Player *player_new(const Cartridge *cart, const InputScript *input, const uint16_t *bends, uint8_t *stayed_in_page)
 {
-    Player *player = g_new0(Player, 1);
+    Player *player = g_malloc0(sizeof *player + cart->size + ADDRESS_SPACE);
+    player->watch.ran = player->ran;
     player->cart = cart;
     player->input = input;
     player->watch.bends = bends;

@@ -23,6 +23,7 @@ typedef struct {
     int lines, painted_lines;
     bool synced;
     Watch watch;
+    uint8_t ran[]; /* the watch's */
 } Player;
 
 Player *player_new(const Cartridge *cart, const InputScript *input, const uint16_t *bends, uint8_t *stayed_in_page);
