@@ -63,6 +63,7 @@ Finding *report_add(Report *report, const char *rule, Severity severity, Place p
                          .scanline = NO_BEAM,
                          .cycle = NO_BEAM,
                          .count = 1,
+                         .input = report->input,
                          .notes = g_array_new(false, false, sizeof(Note))};
     g_ptr_array_add(report->findings, finding);
     return finding;
@@ -120,15 +121,43 @@ static int errors_first(const void *left, const void *right)
     return (int)(*(Finding *const *)right)->severity - (int)(*(Finding *const *)left)->severity;
 }
 
+static Place kept_place(Report *report, Place place)
+{
+    place.disassembly = place.disassembly ? report_format(report, "%s", place.disassembly) : NULL;
+    return place;
+}
+
+void report_adopt(Report *report, const Finding *finding, const char *input)
+{
+    Finding *copy = g_memdup2(finding, sizeof *finding);
+    copy->place = kept_place(report, finding->place);
+    copy->message = report_format(report, "%s", finding->message);
+    copy->input = report_format(report, "%s", input);
+    copy->sites = finding->sites ? g_array_copy(finding->sites) : NULL;
+    copy->notes = g_array_new(false, false, sizeof(Note));
+    for (unsigned i = 0; i < finding->notes->len; i++) {
+        const Note *note = &g_array_index(finding->notes, Note, i);
+        finding_note(copy, kept_place(report, note->place), report_format(report, "%s", note->message));
+    }
+    finding_note(copy, copy->place, report_format(report, "to see it again: --input %s", input));
+    g_ptr_array_add(report->findings, copy);
+    g_ptr_array_sort(report->findings, errors_first);
+}
+
+bool same_place(Place one, Place other)
+{
+    if (!one.line || !other.line)
+        return one.line == other.line && one.address == other.address && one.bank == other.bank;
+    return one.line->number == other.line->number && strcmp(one.line->file, other.line->file) == 0;
+}
+
 /* Uses of one macro or REPEAT line have one line to edit. */
 static Finding *earlier_twin(const Report *report, unsigned index)
 {
     const Finding *finding = report->findings->pdata[index];
-    const SourceLine *line = finding->place.line;
-    for (unsigned i = 0; line && i < index; i++) {
+    for (unsigned i = 0; finding->place.line && i < index; i++) {
         Finding *other = report->findings->pdata[i];
-        if (other->place.line && other->place.line->number == line->number &&
-            strcmp(other->place.line->file, line->file) == 0 && strcmp(other->rule, finding->rule) == 0)
+        if (same_place(other->place, finding->place) && strcmp(other->rule, finding->rule) == 0)
             return other;
     }
     return NULL;

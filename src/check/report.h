@@ -27,11 +27,33 @@ typedef struct {
     const char *message;
     unsigned frame;
     int scanline, cycle;
-    uint64_t count; /* how often it happened */
+    uint64_t count;    /* how often it happened */
+    const char *input; /* a SPEC that shows it */
     GArray *notes;
     GArray
         *sites; /* for `fix`: the uint32_t offsets of all the instructions at fault. NULL if it has no use for them */
 } Finding;
+
+/* The nearest that the program came to one kind of deadline. */
+typedef struct {
+    const char *deadline; /* NULL if the machine has no more kinds */
+    bool seen;
+    int cycles; /* negative if it was missed */
+    Place place;
+} Slack;
+
+/* What exploration covered. */
+typedef struct {
+    uint64_t frames;                         /* 0 if there was none */
+    unsigned instructions_run, instructions; /* the second is 0 without source */
+    Slack slacks[2];
+} Explored;
+
+static inline void slack_note(Slack *slack, int cycles, Place place)
+{
+    if (!slack->seen || cycles < slack->cycles)
+        *slack = (Slack){slack->deadline, true, cycles, place};
+}
 
 typedef struct {
     const char *path, *machine, *input;
@@ -39,6 +61,7 @@ typedef struct {
     unsigned frames;
     unsigned lines; /* of most frames; 0 if there were none */
     bool named;     /* one of several, so the summary says which */
+    Explored explored;
     GPtrArray *findings;
     GStringChunk *strings;
 } Report;
@@ -52,6 +75,10 @@ const char *report_format(Report *report, const char *format, ...) G_GNUC_PRINTF
 const char *report_vformat(Report *report, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message);
 void finding_note(Finding *finding, Place place, const char *message);
+/* Copies a finding from the finished report of another run of the program, with the SPEC of that run. */
+void report_adopt(Report *report, const Finding *finding, const char *input);
+/* The same line or, without source, the same address. */
+bool same_place(Place one, Place other);
 
 /* Drops what `allow` comments silence, adds the macro calls and includes behind each finding as notes, and puts
  * errors before warnings. */

@@ -37,10 +37,28 @@ static json_t *finding_json(const Report *report, const Finding *finding)
     }
     json_t *object = json_pack("{ss ss}", "rule", finding->rule, "severity", severity_name(finding->severity));
     json_object_update_new(object, located(report, finding->place, finding->message));
-    json_object_update_new(object, json_pack("{si so so sI so so}", "frame", (int)finding->frame, "scanline",
-                                             number(finding->scanline), "cycle", number(finding->cycle), "count",
-                                             (json_int_t)finding->count, "input", text(report->input), "notes", notes));
+    json_object_update_new(object,
+                           json_pack("{si so so sI so so}", "frame", (int)finding->frame, "scanline",
+                                     number(finding->scanline), "cycle", number(finding->cycle), "count",
+                                     (json_int_t)finding->count, "input", text(finding->input), "notes", notes));
     return object;
+}
+
+static json_t *explored_json(const Report *report)
+{
+    const Explored *explored = &report->explored;
+    json_t *slacks = json_array();
+    for (const Slack *slack = explored->slacks; slack < explored->slacks + G_N_ELEMENTS(explored->slacks); slack++) {
+        if (!slack->seen)
+            continue;
+        json_t *object = located(report, slack->place, slack->deadline);
+        json_object_del(object, "message");
+        json_object_update_new(object, json_pack("{ss si}", "deadline", slack->deadline, "cycles", slack->cycles));
+        json_array_append_new(slacks, object);
+    }
+    return json_pack("{sI si so so}", "frames", (json_int_t)explored->frames, "instructions_run",
+                     (int)explored->instructions_run, "instructions",
+                     number(explored->instructions ? (int)explored->instructions : -1), "least_slack", slacks);
 }
 
 void report_write_json(const Report *report, GString *out)
@@ -51,6 +69,8 @@ void report_write_json(const Report *report, GString *out)
     json_t *root = json_pack("{so ss ss si si so}", "file", text(report->path), "machine", report->machine, "tv",
                              report->tv == TV_PAL ? "pal" : "ntsc", "frames", (int)report->frames, "lines",
                              (int)report->lines, "findings", findings);
+    if (report->explored.frames)
+        json_object_set_new(root, "explored", explored_json(report));
     char *line = json_dumps(root, 0);
     g_string_append_printf(out, "%s\n", line);
     free(line);

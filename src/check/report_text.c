@@ -25,15 +25,21 @@ static void put(const Writer *writer, const char *style, const char *text)
         g_string_append(writer->out, "\033[0m");
 }
 
-static void put_heading(const Writer *writer, Place place, const char *style, const char *kind, const char *message)
+static GString *name_place(const Writer *writer, Place place)
 {
-    g_autoptr(GString) where = g_string_new(place.line ? place.line->file : writer->report->path);
+    GString *where = g_string_new(place.line ? place.line->file : writer->report->path);
     if (place.line)
         g_string_append_printf(where, ":%u", place.line->number);
     if (!place.line && place.bank != NO_BANK)
         g_string_append_printf(where, ":bank%d", place.bank);
     if (!place.line && place.address != NO_ADDRESS)
         g_string_append_printf(where, ":$%04X", (unsigned)place.address);
+    return where;
+}
+
+static void put_heading(const Writer *writer, Place place, const char *style, const char *kind, const char *message)
+{
+    g_autoptr(GString) where = name_place(writer, place);
     put(writer, BOLD, g_string_append_c(where, ':')->str);
     put(writer, NULL, " ");
     put(writer, style, kind);
@@ -69,11 +75,34 @@ static void put_finding(const Writer *writer, const Finding *finding)
     }
 }
 
+static void put_explored(const Writer *writer, const Explored *explored)
+{
+    GString *out = writer->out;
+    g_string_append_printf(out, "played %" G_GUINT64_FORMAT " frames more, and ran ", explored->frames);
+    if (explored->instructions)
+        g_string_append_printf(out, "%u%% of the code", 100 * explored->instructions_run / explored->instructions);
+    else
+        g_string_append_printf(out, "%u instructions of the code", explored->instructions_run);
+    const char *lead = "; least slack: ";
+    for (const Slack *slack = explored->slacks; slack < explored->slacks + G_N_ELEMENTS(explored->slacks); slack++) {
+        if (!slack->seen)
+            continue;
+        g_autoptr(GString) where = name_place(writer, slack->place);
+        g_string_append_printf(out, "%s%s %d cycle%s at ", lead, slack->deadline, slack->cycles,
+                               plural((uint64_t)ABS(slack->cycles)));
+        put(writer, NULL, where->str);
+        lead = ", ";
+    }
+    g_string_append_c(out, '\n');
+}
+
 void report_write_text(const Report *report, bool colour, GString *out)
 {
     Writer writer = {report, colour, out};
     for (unsigned i = 0; i < report->findings->len; i++)
         put_finding(&writer, report->findings->pdata[i]);
+    if (report->explored.frames)
+        put_explored(&writer, &report->explored);
     unsigned errors = report_count(report, SEVERITY_ERROR), warnings = report_count(report, SEVERITY_WARNING);
     if (report->named) {
         put(&writer, BOLD, report->path);

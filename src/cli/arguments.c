@@ -101,6 +101,9 @@ static bool interpret(Arguments *arguments, const Command *command, const Words 
     if (!interpret_hardware(&arguments->target, words, error))
         return false;
     arguments->target.input = arguments->input = input_script_new(words->input ? words->input : "none", error);
+    arguments->input_given = words->input;
+    if (arguments->input && !words->frames)
+        arguments->frames = MAX(arguments->frames, input_script_until(arguments->input));
     return arguments->input;
 }
 

@@ -1,4 +1,4 @@
-#include "check/check.h"
+#include "check/explore/explore.h"
 #include "cli/cli.h"
 
 #include <stdio.h>
@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     const Arguments *arguments;
-    bool json, strict, colour;
+    bool json, strict, colour, exploring;
+    unsigned seconds, threads;
     Progress progress;
     GMutex lock;
     GCond job_done;
@@ -31,6 +32,9 @@ static void check_file(Job *job, Batch *batch)
         return;
     CheckOptions options = {arguments->frames, arguments->input, progress_advance, &batch->progress};
     g_autoptr(Report) report = check_target(target, &options);
+    if (batch->exploring && target->platform == PLATFORM_ATARI2600)
+        explore(target, &options, &(ExploreOptions){batch->seconds, batch->threads, progress_explore, &batch->progress},
+                report);
     report->named = arguments->files[1];
     if (batch->json)
         report_write_json(report, job->output);
@@ -75,7 +79,7 @@ static Status check_files(Batch *batch)
     unsigned count = g_strv_length(batch->arguments->files);
     progress_start(&batch->progress, (uint64_t)count * batch->arguments->frames);
     g_autofree Job *jobs = g_new0(Job, count);
-    GThreadPool *pool = count > 1 ? g_thread_pool_new(work, batch, (int)g_get_num_processors(), false, NULL) : NULL;
+    GThreadPool *pool = count > 1 ? g_thread_pool_new(work, batch, (int)batch->threads, false, NULL) : NULL;
     for (unsigned i = 0; i < count; i++) {
         jobs[i] = (Job){.path = batch->arguments->files[i], .output = g_string_new(NULL)};
         if (pool)
@@ -96,10 +100,13 @@ static Status check_files(Batch *batch)
 static Status check(int argc, const char **argv)
 {
     g_autofree char *format = NULL;
-    int strict = false;
+    int strict = false, seconds = -1, threads = (int)g_get_num_processors();
     struct poptOption options[] = {
         {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, or one line of JSON a file", "text|json"},
         {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit with 1 for warnings too", NULL},
+        {"explore", 0, POPT_ARG_INT, &seconds, 0, "play the game for this long, not for a moment; 0 for not at all",
+         "SECONDS"},
+        {"threads", 0, POPT_ARG_INT, &threads, 0, "work on this many cores, not on all", "N"},
         POPT_TABLEEND,
     };
     g_auto(Arguments) arguments = {0};
@@ -108,9 +115,19 @@ static Status check(int argc, const char **argv)
     bool json = g_strcmp0(format, "json") == 0;
     if (format && !json && strcmp(format, "text") != 0)
         return complain("--format is '%s', but must be text or json", format);
+    if (seconds < -1 || threads < 1)
+        return complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
+    if (seconds > 0 && arguments.input_given)
+        return complain("--explore plays the game itself, so it does not go with --input");
     const char *no_colour = g_getenv("NO_COLOR");
     bool colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return check_files(&(Batch){.arguments = &arguments, .json = json, .strict = strict, .colour = colour});
+    return check_files(&(Batch){.arguments = &arguments,
+                                .json = json,
+                                .strict = strict,
+                                .colour = colour,
+                                .exploring = seconds && !arguments.input_given,
+                                .seconds = (unsigned)MAX(seconds, 0),
+                                .threads = (unsigned)threads});
 }
 
 const Command CHECK_COMMAND = {

@@ -42,6 +42,7 @@ typedef struct {
     TargetOptions target;
     unsigned frames;
     InputScript *input;
+    bool input_given;
     char **defines, **include_folders, **with, *cart; /* own what `target` points to */
     Status status;                                    /* to exit with, if arguments_parse returned false */
 } Arguments;
@@ -81,12 +82,14 @@ Status complain_of(const GError *error);
 /* A line on a terminal's standard error, once a job has taken a second. Any thread may advance it. */
 typedef struct {
     GMutex lock;
-    uint64_t done, total;
+    uint64_t done, total, explored;
     gint64 next_at;
     bool shown;
 } Progress;
 
 void progress_start(Progress *progress, uint64_t total_frames);
 void progress_advance(void *progress, unsigned frames);
+/* The same for exploration, whose total is not known. */
+void progress_explore(void *progress, unsigned frames);
 /* Call before other output, and at the end. */
 void progress_erase(Progress *progress);

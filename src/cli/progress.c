@@ -14,19 +14,30 @@ void progress_start(Progress *progress, uint64_t total_frames)
     };
 }
 
-void progress_advance(void *context, unsigned frames)
+static void advance(Progress *progress, uint64_t *count, unsigned frames)
 {
-    Progress *progress = context;
     g_mutex_lock(&progress->lock);
-    progress->done += frames;
+    *count += frames;
     gint64 now = g_get_monotonic_time();
     if (now >= progress->next_at) {
         fprintf(stderr, "\rframe %" PRIu64 " of %" PRIu64 " (%" PRIu64 "%%)", progress->done, progress->total,
                 100 * progress->done / progress->total);
+        if (progress->explored)
+            fprintf(stderr, ", and %" PRIu64 " more played", progress->explored);
         progress->next_at = now + REFRESH_MICROSECONDS;
         progress->shown = true;
     }
     g_mutex_unlock(&progress->lock);
+}
+
+void progress_advance(void *progress, unsigned frames)
+{
+    advance(progress, &((Progress *)progress)->done, frames);
+}
+
+void progress_explore(void *progress, unsigned frames)
+{
+    advance(progress, &((Progress *)progress)->explored, frames);
 }
 
 void progress_erase(Progress *progress)

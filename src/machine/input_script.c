@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-enum { PADDLE_0 = BUTTON_COUNT, MOUSE_X = PADDLE_0 + PADDLE_COUNT, MOUSE_Y, KEY, CONTROL_COUNT };
+enum { PADDLE_0 = BUTTON_COUNT, MOUSE_X = PADDLE_0 + PADDLE_COUNT, MOUSE_Y, KEY, UNTIL };
 
 #define BUTTON_NAME(name, text) text,
 static const char *const CONTROL_NAMES[] = {
-    FOR_EACH_BUTTON(BUTTON_NAME) "paddle0", "paddle1", "paddle2", "paddle3", "mousex", "mousey", "key", NULL};
+    FOR_EACH_BUTTON(BUTTON_NAME) "paddle0", "paddle1", "paddle2", "paddle3", "mousex", "mousey", "key", "until", NULL};
 static const char SEPARATORS[] = ", \t\r\n";
 
 /* A control is pressed (step 1) or let go (step -1) at the start of a frame. */
@@ -30,6 +30,7 @@ struct InputScript {
     char *spec;
     GArray *changes; /* in order, from frame 0 */
     uint32_t used;   /* a bit for each control */
+    unsigned until;
 };
 
 static bool parse_number(const char *text, unsigned min, unsigned max, unsigned *number)
@@ -51,7 +52,7 @@ static char *cut_at(char *text, char mark)
 
 static bool parse_value(unsigned control, const char *text, int16_t *value, GError **error)
 {
-    if (control < BUTTON_COUNT)
+    if (control < BUTTON_COUNT || control == UNTIL)
         return !text || fail(error, "a button takes no position");
     if (control == KEY) {
         *value = (int16_t)(text ? key_code(text) : -1);
@@ -154,11 +155,11 @@ static void apply_edge(Controls *controls, Holds *holds, Edge edge)
         holds->keys[edge.value] += edge.step;
         controls->keys[edge.value / 64] &= ~(1ULL << edge.value % 64);
         controls->keys[edge.value / 64] |= (uint64_t)(holds->keys[edge.value] > 0) << edge.value % 64;
-    } else if (edge.control >= MOUSE_X) {
+    } else if (edge.control == MOUSE_X || edge.control == MOUSE_Y) {
         holds->mouse[edge.control - MOUSE_X] += edge.step * edge.value;
         controls->mouse_dx = (int8_t)CLAMP(holds->mouse[0], -INT8_MAX, INT8_MAX);
         controls->mouse_dy = (int8_t)CLAMP(holds->mouse[1], -INT8_MAX, INT8_MAX);
-    } else if (edge.step > 0) {
+    } else if (edge.control != UNTIL && edge.step > 0) {
         controls->paddles[edge.control - PADDLE_0] = (uint8_t)edge.value;
     }
 }
@@ -203,9 +204,12 @@ InputScript *input_script_new(const char *spec, GError **error)
             return NULL;
     }
     InputScript *script = g_new(InputScript, 1);
-    *script = (InputScript){g_strdup(spec), changes_of(edges), 0};
-    for (unsigned i = 0; i < edges->len; i++)
-        script->used |= 1U << g_array_index(edges, Edge, i).control;
+    *script = (InputScript){g_strdup(spec), changes_of(edges), 0, 0};
+    for (unsigned i = 0; i < edges->len; i++) {
+        const Edge *edge = &g_array_index(edges, Edge, i);
+        script->used |= 1U << edge->control;
+        script->until = edge->control == UNTIL && edge->step > 0 ? edge->frame : script->until;
+    }
     return script;
 }
 
@@ -223,11 +227,16 @@ const char *input_script_spec(const InputScript *script)
 
 const char *input_script_foreign_control(const InputScript *script, bool amiga)
 {
-    for (unsigned control = BUTTON_FIRE2 + 1; control < CONTROL_COUNT; control++)
+    for (unsigned control = BUTTON_FIRE2 + 1; control < UNTIL; control++)
         if (script->used >> control & 1 &&
             amiga != (control == BUTTON_LMB || control == BUTTON_RMB || control >= MOUSE_X))
             return CONTROL_NAMES[control];
     return NULL;
+}
+
+unsigned input_script_until(const InputScript *script)
+{
+    return script->until;
 }
 
 Controls input_script_at(const InputScript *script, unsigned frame)

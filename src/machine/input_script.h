@@ -16,5 +16,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputScript, input_script_free)
 const char *input_script_spec(const InputScript *script);
 /* The name of a control that the script uses and that only the other machine has, or NULL. */
 const char *input_script_foreign_control(const InputScript *script, bool amiga);
+/* The frame of its `until` item, or 0. */
+unsigned input_script_until(const InputScript *script);
 /* Frames count from 1. */
 Controls input_script_at(const InputScript *script, unsigned frame);

@@ -1,0 +1,140 @@
+#include "check/explore/explore.h"
+
+#include "base/parallel.h"
+#include "check/atari/playground.h"
+#include "check/explore/search.h"
+#include "check/explore/trial.h"
+
+#include <string.h>
+
+/* A game is judged from power-on, so its length is bounded: a minute, or ten if the user has asked for more. */
+enum { LONGEST_FRAMES = 3600, LONGEST_ASKED_FRAMES = 36000 };
+/* Of the frames played, these parts are spent again on judging games and on cutting each finding's down. */
+enum { JUDGING_SHARE = 3, MINIMISING_SHARE = 2, MAX_GAMES = 256 };
+/* More than this of one rule are seldom more causes, and the author will check again after mending these. */
+enum { MAX_FINDINGS_A_RULE = 3 };
+
+typedef struct {
+    Route *route;
+    unsigned frames;
+    Verdict verdict;
+} Game;
+
+typedef struct {
+    const Verdict *source;
+    const Finding *finding;
+    Verdict simplest;
+} Discovery;
+
+typedef struct {
+    const Target *target;
+    const CheckOptions *options;
+    GArray *games, *discoveries;
+    unsigned minimising_frames;
+} Explorer;
+
+static uint64_t play(Search *search, const Playground *playground, const ExploreOptions *how)
+{
+    /* The rest of the time goes to judging. */
+    gint64 deadline = g_get_monotonic_time() + (gint64)how->seconds * G_USEC_PER_SEC * 3 / 4;
+    uint64_t frames = 0;
+    while (frames < playground->default_frames || (how->seconds && g_get_monotonic_time() < deadline)) {
+        unsigned played = search_round(search);
+        frames += played;
+        if (how->progress)
+            how->progress(how->progress_context, played);
+    }
+    return frames;
+}
+
+static void choose_games(Explorer *explorer, Search *search, uint64_t budget_frames)
+{
+    Game game = {0};
+    for (uint64_t frames = 0; frames < budget_frames && explorer->games->len < MAX_GAMES &&
+                              (game.route = search_take_game(search, &game.frames));) {
+        g_array_append_val(explorer->games, game);
+        frames += MAX(game.frames, explorer->options->frames);
+    }
+}
+
+static void judge_game(void *context, G_GNUC_UNUSED unsigned thread, unsigned index)
+{
+    Explorer *explorer = context;
+    Game *game = &g_array_index(explorer->games, Game, index);
+    game->verdict = verdict_new(explorer->target, explorer->options, game->route, game->frames);
+}
+
+/* `known` holds the findings so far. An error takes the place of a warning with the same cause. */
+static bool is_news(const Report *known, const Finding *finding)
+{
+    unsigned of_its_rule = 0;
+    for (unsigned i = 0; i < known->findings->len; i++) {
+        const Finding *other = known->findings->pdata[i];
+        of_its_rule += strcmp(other->rule, finding->rule) == 0 && other->severity >= finding->severity;
+    }
+    const Finding *twin = find_twin(known, finding);
+    return twin ? twin->severity < finding->severity : of_its_rule < MAX_FINDINGS_A_RULE;
+}
+
+static void collect_discoveries(Explorer *explorer, const Report *report)
+{
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    g_ptr_array_extend(findings, report->findings, NULL, NULL);
+    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_WARNING; severity--)
+        for (unsigned game = 0; game < explorer->games->len; game++) {
+            const Verdict *verdict = &g_array_index(explorer->games, Game, game).verdict;
+            for (unsigned i = 0; i < verdict->report->findings->len; i++) {
+                Finding *finding = verdict->report->findings->pdata[i];
+                if ((int)finding->severity != severity || !is_news(&(Report){.findings = findings}, finding))
+                    continue;
+                g_ptr_array_insert(findings, 0, finding);
+                g_array_append_vals(explorer->discoveries, &(Discovery){.source = verdict, .finding = finding}, 1);
+            }
+        }
+}
+
+static void minimise_discovery(void *context, G_GNUC_UNUSED unsigned thread, unsigned index)
+{
+    Explorer *explorer = context;
+    Discovery *found = &g_array_index(explorer->discoveries, Discovery, index);
+    unsigned budget = explorer->minimising_frames / (found->finding->severity == SEVERITY_ERROR ? 1 : 4);
+    found->simplest = minimise(explorer->target, explorer->options, found->source->route, found->finding, budget);
+}
+
+static void adopt_discovery(Report *report, const Discovery *found)
+{
+    const Report *source = found->simplest.report ? found->simplest.report : found->source->report;
+    const Finding *finding = found->simplest.report ? find_twin(source, found->finding) : found->finding;
+    Finding *twin = find_twin(report, finding);
+    if (twin && twin->severity >= finding->severity)
+        return;
+    g_ptr_array_remove(report->findings, twin);
+    report_adopt(report, finding, source->input);
+}
+
+void explore(const Target *target, const CheckOptions *options, const ExploreOptions *how, Report *report)
+{
+    Playground *playground = atari_playground_new(target);
+    Search *search =
+        search_new(playground, options->frames, how->seconds ? LONGEST_ASKED_FRAMES : LONGEST_FRAMES, how->threads);
+    uint64_t frames = report->explored.frames = play(search, playground, how);
+    playground->summarise(playground, search_tally(search), report);
+
+    g_autoptr(GArray) games = g_array_new(false, false, sizeof(Game));
+    g_autoptr(GArray) discoveries = g_array_new(false, false, sizeof(Discovery));
+    Explorer explorer = {target, options, games, discoveries,
+                         (unsigned)MIN(frames / MINIMISING_SHARE, 10 * LONGEST_ASKED_FRAMES)};
+    choose_games(&explorer, search, frames / JUDGING_SHARE);
+    search_free(search);
+    playground->free(playground);
+
+    parallel_for(how->threads, games->len, judge_game, &explorer);
+    collect_discoveries(&explorer, report);
+    parallel_for(how->threads, discoveries->len, minimise_discovery, &explorer);
+    for (unsigned i = 0; i < discoveries->len; i++) {
+        adopt_discovery(report, &g_array_index(discoveries, Discovery, i));
+        verdict_clear(&g_array_index(discoveries, Discovery, i).simplest);
+    }
+    for (unsigned i = 0; i < games->len; i++)
+        verdict_clear(&g_array_index(games, Game, i).verdict);
+}

@@ -1,0 +1,185 @@
+#include "check/explore/trial.h"
+
+#include "check/explore/search.h"
+
+#include <string.h>
+
+/* A run goes on this long after the frame of interest, so that what follows from it is seen. */
+enum { AFTERMATH_FRAMES = 20, TAP_FRAMES = 4, LONG_PRESS_FRAMES = 60, MAX_CONTROLS = 32 };
+
+Verdict verdict_new(const Target *target, const CheckOptions *options, Route *route, unsigned last_frame)
+{
+    unsigned frames = last_frame + AFTERMATH_FRAMES;
+    InputScript *input = route_script(route, frames > options->frames ? frames : 0);
+    return (Verdict){route, input,
+                     check_target(target, &(CheckOptions){.frames = MAX(frames, options->frames), .input = input})};
+}
+
+void verdict_clear(Verdict *verdict)
+{
+    g_clear_pointer(&verdict->report, report_free);
+    g_clear_pointer(&verdict->input, input_script_free);
+    g_clear_pointer(&verdict->route, g_array_unref);
+}
+
+static bool mentions(const Finding *finding, Place place)
+{
+    bool found = same_place(finding->place, place);
+    for (unsigned i = 0; i < finding->notes->len; i++)
+        found |= same_place(g_array_index(finding->notes, Note, i).place, place);
+    return found;
+}
+
+/* What is said of a whole frame can be laid at several doors. */
+static bool tells_of_same_frame(const Finding *one, const Finding *other)
+{
+    return one->frame == other->frame && g_str_has_prefix(one->message, "frame ") &&
+           strcmp(one->message, other->message) == 0;
+}
+
+/* Of several places with one cause, which heads the finding depends on which a run came to first. */
+Finding *find_twin(const Report *report, const Finding *finding)
+{
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        Finding *other = report->findings->pdata[i];
+        if (strcmp(other->rule, finding->rule) == 0 &&
+            (mentions(other, finding->place) || mentions(finding, other->place) || tells_of_same_frame(other, finding)))
+            return other;
+    }
+    return NULL;
+}
+
+typedef struct {
+    const Target *target;
+    const Finding *finding;
+    Route *route;   /* the simplest so far */
+    unsigned frame; /* at which it shows the finding */
+    int64_t budget_frames;
+} Minimiser;
+
+static const Finding *reproduced(const Verdict *verdict, const Finding *finding)
+{
+    const Finding *twin = find_twin(verdict->report, finding);
+    return twin && twin->severity >= finding->severity ? twin : NULL;
+}
+
+/* Takes the route, and keeps it if the finding shows by about `frame`. */
+static bool attempt(Minimiser *minimiser, Route *route, unsigned frame)
+{
+    if (minimiser->budget_frames <= 0) {
+        g_array_unref(route);
+        return false;
+    }
+    minimiser->budget_frames -= frame + 4 * AFTERMATH_FRAMES;
+    g_auto(Verdict) verdict = verdict_new(minimiser->target, &(CheckOptions){0}, route, frame + AFTERMATH_FRAMES);
+    const Finding *twin = reproduced(&verdict, minimiser->finding);
+    if (!twin)
+        return false;
+    minimiser->frame = MAX(twin->frame, FIRST_MOVE_FRAME);
+    g_array_unref(minimiser->route);
+    minimiser->route = route_until(route, minimiser->frame + 1);
+    return true;
+}
+
+static unsigned list_controls(const Route *route, const char **controls)
+{
+    unsigned count = 0;
+    controls[0] = NULL;
+    for (unsigned i = 0; i < route->len && count < MAX_CONTROLS; i++)
+        if (!g_strv_contains(controls, route_hold(route, i)->control)) {
+            controls[count++] = route_hold(route, i)->control;
+            controls[count] = NULL;
+        }
+    return count;
+}
+
+/* Most faults need one button, at no particular time. */
+static bool try_one_press(Minimiser *minimiser)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+    for (unsigned i = 0; i < minimiser->route->len; i++) {
+        Hold hold = *route_hold(minimiser->route, i);
+        if (!g_hash_table_add(tried, (void *)hold.control))
+            continue;
+        Route *route = route_new();
+        route_add(route, (Hold){hold.control, hold.position, FIRST_MOVE_FRAME, FIRST_MOVE_FRAME + TAP_FRAMES - 1});
+        if (attempt(minimiser, route, FIRST_MOVE_FRAME + LONG_PRESS_FRAMES))
+            return true;
+    }
+    return false;
+}
+
+/* Without the holds from `first` up to `end`, or those of them that are of one control. */
+static bool try_without(Minimiser *minimiser, unsigned first, unsigned end, const char *control)
+{
+    Route *route = route_new();
+    for (unsigned i = 0; i < minimiser->route->len; i++) {
+        const Hold *hold = route_hold(minimiser->route, i);
+        if (i < first || i >= end || (control && strcmp(hold->control, control) != 0))
+            g_array_append_val(route, *hold);
+    }
+    return attempt(minimiser, route, minimiser->frame);
+}
+
+/* Without these frames: all that comes after them happens sooner. */
+static bool try_sooner(Minimiser *minimiser, unsigned first, unsigned frames)
+{
+    Route *route = route_new();
+    for (unsigned i = 0; i < minimiser->route->len; i++) {
+        Hold hold = *route_hold(minimiser->route, i);
+        hold.first -= hold.first > first ? MIN(hold.first - first, frames) : 0;
+        hold.last -= hold.last >= first ? MIN(hold.last - first + 1, frames) : 0;
+        if (hold.first <= hold.last)
+            route_add(route, hold);
+    }
+    return attempt(minimiser, route, minimiser->frame - frames);
+}
+
+static void drop_wait(Minimiser *minimiser)
+{
+    unsigned first = minimiser->frame;
+    for (unsigned i = 0; i < minimiser->route->len; i++)
+        first = MIN(first, route_hold(minimiser->route, i)->first);
+    if (first > FIRST_MOVE_FRAME + LONG_PRESS_FRAMES)
+        try_sooner(minimiser, FIRST_MOVE_FRAME, first - FIRST_MOVE_FRAME);
+}
+
+static void drop_controls(Minimiser *minimiser)
+{
+    const char *controls[MAX_CONTROLS + 1];
+    for (unsigned i = list_controls(minimiser->route, controls); i-- > 0;)
+        try_without(minimiser, 0, UINT_MAX, controls[i]);
+}
+
+static void drop_frames(Minimiser *minimiser, unsigned shortest)
+{
+    for (unsigned frames = (minimiser->frame - FIRST_MOVE_FRAME) / 2; frames >= shortest; frames /= 2)
+        for (unsigned first = FIRST_MOVE_FRAME; first + frames <= minimiser->frame && minimiser->budget_frames > 0;)
+            first += try_sooner(minimiser, first, frames) ? 0 : frames;
+}
+
+static void drop_holds(Minimiser *minimiser)
+{
+    for (unsigned size = (minimiser->route->len + 1) / 2; size > 0; size /= 2)
+        for (unsigned first = 0; first < minimiser->route->len && minimiser->budget_frames > 0;)
+            first += try_without(minimiser, first, first + size, NULL) ? 0 : size;
+}
+
+Verdict minimise(const Target *target, const CheckOptions *options, const Route *route, const Finding *finding,
+                 unsigned budget_frames)
+{
+    unsigned frame = MAX(finding->frame, FIRST_MOVE_FRAME);
+    Minimiser minimiser = {target, finding, route_until(route, frame + 1), frame, budget_frames};
+    if (!try_one_press(&minimiser)) {
+        drop_wait(&minimiser);
+        drop_controls(&minimiser);
+        drop_frames(&minimiser, MAX(minimiser.frame / 4, LONG_PRESS_FRAMES));
+        drop_holds(&minimiser);
+        drop_frames(&minimiser, TAP_FRAMES);
+    }
+    /* The trials were shorter than the run that the user will make. */
+    Verdict verdict = verdict_new(target, options, minimiser.route, minimiser.frame);
+    if (!reproduced(&verdict, finding))
+        verdict_clear(&verdict);
+    return verdict;
+}
