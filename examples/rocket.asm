@@ -38,7 +38,7 @@ Line:
     sta PF1                 ; 3   14
     lda Body,y              ; 4   18
     sta PF2                 ; 3   21
-    SLEEP 13                ;     34
+    SLEEP 13                ; 13  34
     lda Nose,y              ; 4   38
     sta PF1                 ; 3   41
     lda Cabin,y             ; 4   45

@@ -147,7 +147,7 @@ static unsigned compare_cycle_comments(const Target *target)
     g_autoptr(GBytes) rom = g_bytes_new(target->cart.rom, target->cart.size);
     g_autoptr(TvSet) set = tv_set_new(rom, TV_NTSC, 1);
     watch->bends = bends;
-    watch->stayed_in_page = stayed;
+    watch->stayed_in_page = watch->ran = stayed;
     watch->tracing = true;
     console_run_frame(&set->console, &set->cart, &(Frame){.watch = watch});
     unsigned compared = 0;

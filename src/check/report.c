@@ -75,6 +75,12 @@ void finding_note(Finding *finding, Place place, const char *message)
     g_array_append_val(finding->notes, note);
 }
 
+void slack_note(Slack *slack, int cycles, Place place)
+{
+    if (!slack->seen || cycles < slack->cycles)
+        *slack = (Slack){slack->deadline, true, cycles, editable(place)};
+}
+
 const char *line_comment(const SourceLine *line)
 {
     bool quoted = false;

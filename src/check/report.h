@@ -49,11 +49,8 @@ typedef struct {
     Slack slacks[2];
 } Explored;
 
-static inline void slack_note(Slack *slack, int cycles, Place place)
-{
-    if (!slack->seen || cycles < slack->cycles)
-        *slack = (Slack){slack->deadline, true, cycles, place};
-}
+/* Keeps the less of this and what it holds. */
+void slack_note(Slack *slack, int cycles, Place place);
 
 typedef struct {
     const char *path, *machine, *input;

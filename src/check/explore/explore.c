@@ -9,8 +9,8 @@
 
 /* A game is judged from power-on, so its length is bounded: a minute, or ten if the user has asked for more. */
 enum { LONGEST_FRAMES = 3600, LONGEST_ASKED_FRAMES = 36000 };
-/* Of the frames played, these parts are spent again on judging games and on cutting each finding's down. */
-enum { JUDGING_SHARE = 3, MINIMISING_SHARE = 2, MAX_GAMES = 256 };
+/* Of the frames played, a third are spent again on judging games, and up to as many on cutting down an error's. */
+enum { JUDGING_SHARE = 3, MAX_GAMES = 256 };
 /* More than this of one rule are seldom more causes, and the author will check again after mending these. */
 enum { MAX_FINDINGS_A_RULE = 3 };
 
@@ -122,8 +122,7 @@ void explore(const Target *target, const CheckOptions *options, const ExploreOpt
 
     g_autoptr(GArray) games = g_array_new(false, false, sizeof(Game));
     g_autoptr(GArray) discoveries = g_array_new(false, false, sizeof(Discovery));
-    Explorer explorer = {target, options, games, discoveries,
-                         (unsigned)MIN(frames / MINIMISING_SHARE, 10 * LONGEST_ASKED_FRAMES)};
+    Explorer explorer = {target, options, games, discoveries, (unsigned)MIN(frames, 10 * LONGEST_ASKED_FRAMES)};
     choose_games(&explorer, search, frames / JUDGING_SHARE);
     search_free(search);
     playground->free(playground);

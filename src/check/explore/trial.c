@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A run goes on this long after the frame of interest, so that what follows from it is seen. */
-enum { AFTERMATH_FRAMES = 20, TAP_FRAMES = 4, LONG_PRESS_FRAMES = 60, MAX_CONTROLS = 32 };
+enum { AFTERMATH_FRAMES = 20, TAP_FRAMES = 4, LONG_PRESS_FRAMES = 60 };
 
 Verdict verdict_new(const Target *target, const CheckOptions *options, Route *route, unsigned last_frame)
 {
@@ -81,18 +81,6 @@ static bool attempt(Minimiser *minimiser, Route *route, unsigned frame)
     return true;
 }
 
-static unsigned list_controls(const Route *route, const char **controls)
-{
-    unsigned count = 0;
-    controls[0] = NULL;
-    for (unsigned i = 0; i < route->len && count < MAX_CONTROLS; i++)
-        if (!g_strv_contains(controls, route_hold(route, i)->control)) {
-            controls[count++] = route_hold(route, i)->control;
-            controls[count] = NULL;
-        }
-    return count;
-}
-
 /* Most faults need one button, at no particular time. */
 static bool try_one_press(Minimiser *minimiser)
 {
@@ -144,11 +132,51 @@ static void drop_wait(Minimiser *minimiser)
         try_sooner(minimiser, FIRST_MOVE_FRAME, first - FIRST_MOVE_FRAME);
 }
 
-static void drop_controls(Minimiser *minimiser)
+/* With one long hold of the control in place of all its short ones. */
+static bool try_steady(Minimiser *minimiser, const char *control)
 {
-    const char *controls[MAX_CONTROLS + 1];
-    for (unsigned i = list_controls(minimiser->route, controls); i-- > 0;)
-        try_without(minimiser, 0, UINT_MAX, controls[i]);
+    Route *route = route_new();
+    unsigned joined = UINT_MAX;
+    for (unsigned i = 0; i < minimiser->route->len; i++) {
+        const Hold *hold = route_hold(minimiser->route, i);
+        bool its = strcmp(hold->control, control) == 0;
+        if (its && joined < route->len) {
+            route_hold(route, joined)->last = hold->last;
+        } else {
+            joined = its ? route->len : joined;
+            g_array_append_val(route, *hold);
+        }
+    }
+    return attempt(minimiser, route, minimiser->frame);
+}
+
+/* The control with most holds, of those not yet tried; NULL if there is none. */
+static const char *busiest_control(const Route *route, GHashTable *tried, unsigned *holds)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *busiest = NULL;
+    *holds = 0;
+    for (unsigned i = 0; i < route->len; i++) {
+        const char *control = route_hold(route, i)->control;
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, control)) + 1;
+        g_hash_table_insert(counts, (void *)control, GUINT_TO_POINTER(count));
+        if (count > *holds && !g_hash_table_contains(tried, control)) {
+            busiest = control;
+            *holds = count;
+        }
+    }
+    return busiest;
+}
+
+static void simplify_controls(Minimiser *minimiser)
+{
+    g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
+    unsigned holds = 0;
+    for (const char *control; (control = busiest_control(minimiser->route, tried, &holds));) {
+        g_hash_table_add(tried, (void *)control);
+        if (!try_without(minimiser, 0, UINT_MAX, control) && holds > 1)
+            try_steady(minimiser, control);
+    }
 }
 
 static void drop_frames(Minimiser *minimiser, unsigned shortest)
@@ -172,7 +200,7 @@ Verdict minimise(const Target *target, const CheckOptions *options, const Route 
     Minimiser minimiser = {target, finding, route_until(route, frame + 1), frame, budget_frames};
     if (!try_one_press(&minimiser)) {
         drop_wait(&minimiser);
-        drop_controls(&minimiser);
+        simplify_controls(&minimiser);
         drop_frames(&minimiser, MAX(minimiser.frame / 4, LONG_PRESS_FRAMES));
         drop_holds(&minimiser);
         drop_frames(&minimiser, TAP_FRAMES);

@@ -1,0 +1,106 @@
+/* `check` without --input: it plays the game itself. */
+#include "support/command_runs.h"
+#include "support/games.h"
+#include "support/titles.h"
+
+#include <jansson.h>
+#include <string.h>
+
+/* RESET leaves the title. The ship then has to be steered to the far right and fired there. */
+static const Game HIDDEN_FAULT = {
+    .variables = "playing ds 1\nship ds 1",
+    .logic = " lda SWCHB\n lsr\n bcs NoStart\n inc playing\nNoStart lda playing\n beq Done\n bit SWCHA\n bmi Still\n"
+             " inc ship\nStill lda ship\n cmp #REACH\n bcc Done\n bit INPT4\n bmi Done\n"
+             " ldx #0\nBoom SLEEP 8\n dex\n bne Boom\nDone",
+};
+
+static json_t *report_of(const char *options)
+{
+    g_autofree char *line = g_strconcat("check game.asm --format json ", options, NULL);
+    g_auto(Ran) ran = run_rastertime(line);
+    assert_string_equal(ran.err, "");
+    return json_loads(ran.out, 0, NULL);
+}
+
+/* Of the one finding, which is a timer overrun. */
+static char *input_of_fault(const char *options)
+{
+    json_t *report = report_of(options);
+    const char *rule = NULL, *input = NULL;
+    assert_int_equal(json_unpack(report, "{s[{ss ss}!]}", "findings", "rule", &rule, "input", &input), 0);
+    assert_string_equal(rule, "timer-overrun");
+    char *copy = g_strdup(input);
+    json_decref(report);
+    return copy;
+}
+
+static void it_gets_past_the_title_and_gives_a_short_input(G_GNUC_UNUSED void **state)
+{
+    put_game(&HIDDEN_FAULT);
+    assert_findings("game.asm", "-DREACH=120", "");
+    g_autofree char *input = input_of_fault("-DREACH=120");
+    g_auto(GStrv) items = g_strsplit(input, ",", 0);
+    assert_in_range(g_strv_length(items), 3, 8);
+    assert_null(strstr(input, "left"));
+    g_autofree char *again = g_strconcat("-DREACH=120 --input ", input, NULL);
+    g_autofree char *same = input_of_fault(again);
+    assert_string_equal(same, input);
+}
+
+static void an_input_says_how_long_it_must_run(G_GNUC_UNUSED void **state)
+{
+    put_game(&HIDDEN_FAULT);
+    g_autofree char *input = input_of_fault("-DREACH=120 --frames 40");
+    assert_contains(input, ",until@");
+    assert_rastertime_succeeds("check game.asm -DREACH=1 --input reset@5,right@9,fire@700");
+    g_free(input_of_fault("-DREACH=1 --input reset@5,right@9,fire@700,until@720"));
+}
+
+static void threads_change_nothing(G_GNUC_UNUSED void **state)
+{
+    put_game(&HIDDEN_FAULT);
+    g_auto(Ran) one = run_rastertime("check game.asm -DREACH=200 --threads 1");
+    g_auto(Ran) five = run_rastertime("check game.asm -DREACH=200 --threads 5");
+    assert_contains(one.out, "to see it again: --input ");
+    assert_string_equal(one.out, five.out);
+}
+
+static void the_summary_says_what_no_errors_means(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){.logic = " bit INPT4\n bmi Idle\n SLEEP 100\nIdle",
+                     .line = " SLEEP 60",
+                     .data = "Unused repeat 9\n rts\n repend"});
+    json_t *report = report_of("");
+    int run = 0, all = 0, timer = 0, line = 0;
+    assert_int_equal(json_unpack(report, "{s[!] s{si si s[{si} {si}]}}", "findings", "explored", "instructions_run",
+                                 &run, "instructions", &all, "least_slack", "cycles", &timer, "cycles", &line),
+                     0);
+    assert_int_equal(all - run, 9);
+    /* INTIM reads 0 after 42 intervals and a cycle; bit, bmi, SLEEP and the read take 109 of those. */
+    assert_int_equal(timer, 42 * 64 + 1 - 109);
+    /* The last line: SLEEP, dey, bne, ldx and the write to WSYNC. */
+    assert_int_equal(line, 76 - 60 - 2 - 2 - 2 - 3);
+    json_decref(report);
+}
+
+static void it_can_be_turned_off_or_up(G_GNUC_UNUSED void **state)
+{
+    put_game(&HIDDEN_FAULT);
+    g_auto(Ran) off = run_rastertime("check game.asm -DREACH=1 --explore 0");
+    assert_string_equal(off.out, "no errors in 600 frames (NTSC, 262 lines)\n");
+    g_free(input_of_fault("-DREACH=1 --explore 1"));
+    assert_rastertime_refuses("check game.asm --explore 5 --input fire", "does not go with --input");
+    assert_rastertime_refuses("check game.asm --threads 0", "--threads");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        source_test(it_gets_past_the_title_and_gives_a_short_input),
+        source_test(an_input_says_how_long_it_must_run),
+        source_test(threads_change_nothing),
+        source_test(the_summary_says_what_no_errors_means),
+        source_test(it_can_be_turned_off_or_up),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
