@@ -23,8 +23,8 @@ enum {
 
 enum { TIMER_A, TIMER_B };
 enum { PB_TIMER_SHIFT = 6, TOD_MASK = 0xFFFFFF, SERIAL_HALF_BITS = 16 };
-/* The ticks that pass uncounted after a write starts or loads a timer. */
-enum { START_DELAY_TICKS = 1 };
+/* The ticks that pass uncounted after a write starts a timer, as measured on FS-UAE. */
+enum { START_DELAY_TICKS = 1, ONE_SHOT_DELAY_TICKS = 2 };
 
 void cia_reset(Cia *cia, uint64_t tick)
 {
@@ -226,7 +226,7 @@ uint8_t cia_read(Cia *cia, CiaRegister reg, uint64_t tick)
     case CIA_ICR: return read_requests(cia);
     case CIA_CRA:
     case CIA_CRB: return cia->timers[reg - CIA_CRA].control;
-    default: return UINT8_MAX;
+    default: return 0;
     }
 }
 
@@ -240,7 +240,7 @@ static void write_control(CiaTimer *timer, uint8_t value)
     bool starts = value & ~timer->control & CR_START;
     if (value & CR_LOAD)
         timer->counter = timer->latch;
-    if (starts || value & CR_LOAD)
+    if (starts)
         timer->delay_ticks = START_DELAY_TICKS;
     timer->toggle |= starts;
     timer->control = value & (uint8_t)~CR_LOAD;
@@ -250,10 +250,12 @@ static void write_control(CiaTimer *timer, uint8_t value)
 static void write_latch_high(CiaTimer *timer, uint8_t value)
 {
     timer->latch = (uint16_t)with_byte(timer->latch, 1, value);
-    if (timer->control & CR_ONE_SHOT)
+    if (timer->control & CR_ONE_SHOT) {
         write_control(timer, timer->control | CR_LOAD | CR_START);
-    else if (!(timer->control & CR_START))
+        timer->delay_ticks = ONE_SHOT_DELAY_TICKS;
+    } else if (!(timer->control & CR_START)) {
         timer->counter = timer->latch;
+    }
 }
 
 /* Writing the high byte stops the clock until the low byte has been written. */

@@ -8,6 +8,8 @@ typedef struct {
 
 void flat_log(BusCycle *log, unsigned *count, BusCycle cycle)
 {
+    if (!cycle.size)
+        return;
     if (cycle.kind == 'n' && *count && log[*count - 1].kind == 'n')
         log[*count - 1].size += cycle.size;
     else if (*count < FLAT_LOG_SIZE)

@@ -18,9 +18,7 @@ ALWAYS_INLINE void combine_into_data(Core *core, AluOperation operation, Operand
     uint32_t result = alu_binary(core->cpu, operation, core->cpu->d[number], source.value, size);
     if (operation != ALU_CMP)
         set_data_register(core->cpu, number, size, result);
-    prefetch(core);
-    if (size == SIZE_LONG)
-        idle(core, operation == ALU_CMP ? 2 : long_result_clocks(mode));
+    finish(core, size != SIZE_LONG ? 0 : operation == ALU_CMP ? 2 : long_result_clocks(mode));
 }
 
 ALWAYS_INLINE void combine_into_address(Core *core, AluOperation operation, OperandSize size, AddressMode mode)
@@ -33,8 +31,7 @@ ALWAYS_INLINE void combine_into_address(Core *core, AluOperation operation, Oper
         alu_binary(core->cpu, ALU_CMP, *target, value, SIZE_LONG);
     else
         *target += operation == ALU_ADD ? value : -value;
-    prefetch(core);
-    idle(core, operation == ALU_CMP ? 2 : size == SIZE_LONG ? long_result_clocks(mode) : 4);
+    finish(core, operation == ALU_CMP ? 2 : size == SIZE_LONG ? long_result_clocks(mode) : 4);
 }
 
 /* A destination is never an address register or an immediate, which spares the compiler those cases. */
@@ -74,8 +71,7 @@ ALWAYS_INLINE void combine_quick(Core *core, AluOperation operation, OperandSize
         return;
     }
     core->cpu->a[low_register(core->opcode)] += operation == ALU_ADD ? value : -value;
-    prefetch(core);
-    idle(core, 4);
+    finish(core, 4);
 }
 
 ALWAYS_INLINE void compare_immediate(Core *core, OperandSize size, AddressMode mode)
@@ -85,9 +81,7 @@ ALWAYS_INLINE void compare_immediate(Core *core, OperandSize size, AddressMode m
     if (!read_destination(core, mode, size, &target))
         return;
     alu_binary(core->cpu, ALU_CMP, target.value, source, size);
-    prefetch(core);
-    if (size == SIZE_LONG && mode == EA_DATA)
-        idle(core, 2);
+    finish(core, size == SIZE_LONG && mode == EA_DATA ? 2 : 0);
 }
 
 ALWAYS_INLINE void compare_memory(Core *core, OperandSize size)
@@ -105,7 +99,7 @@ ALWAYS_INLINE void compare_memory(Core *core, OperandSize size)
         return;
     alu_binary(core->cpu, ALU_CMP, read_memory(core, address[to], size), source, size);
     address[to] += address_step(to, size);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE uint32_t alu_extended(M68k *cpu, M68kOperation operation, uint32_t target, uint32_t source,
@@ -141,9 +135,7 @@ ALWAYS_INLINE void extended_in_data(Core *core, M68kOperation operation, Operand
     unsigned number = high_register(core->opcode);
     uint32_t result = alu_extended(cpu, operation, cpu->d[number], cpu->d[low_register(core->opcode)], size);
     set_data_register(cpu, number, size, result);
-    prefetch(core);
-    if (size == SIZE_LONG || operation == M68K_ABCD || operation == M68K_SBCD)
-        idle(core, size == SIZE_LONG ? 4 : 2);
+    finish(core, size == SIZE_LONG ? 4 : operation == M68K_ABCD || operation == M68K_SBCD ? 2 : 0);
 }
 
 ALWAYS_INLINE void combine_extended(Core *core, M68kOperation operation, OperandSize size, AddressMode mode)
@@ -194,7 +186,7 @@ ALWAYS_INLINE void test_operand(Core *core, OperandSize size, AddressMode mode)
     if (!read_destination(core, mode, size, &operand))
         return;
     alu_test(core->cpu, operand.value, size);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void test_and_set(Core *core, AddressMode mode)
@@ -209,7 +201,7 @@ ALWAYS_INLINE void test_and_set(Core *core, AddressMode mode)
         idle(core, 2);
         bus_write_byte(&core->bus, target.address, result);
     }
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void multiply(Core *core, bool is_signed, AddressMode mode)
@@ -221,8 +213,7 @@ ALWAYS_INLINE void multiply(Core *core, bool is_signed, AddressMode mode)
     uint32_t product = is_signed ? sign_extend(*target, SIZE_WORD) * sign_extend(source.value, SIZE_WORD)
                                  : (*target & size_mask(SIZE_WORD)) * (source.value & size_mask(SIZE_WORD));
     *target = alu_test(core->cpu, product, SIZE_LONG);
-    prefetch(core);
-    idle(core, multiply_clocks((uint16_t)source.value, is_signed));
+    finish(core, multiply_clocks((uint16_t)source.value, is_signed));
 }
 
 /* Divides by a divisor other than 0, and returns the clocks that it takes. The CPU divides magnitudes, so it sees at
@@ -259,7 +250,7 @@ ALWAYS_INLINE void divide(Core *core, bool is_signed, AddressMode mode)
         return;
     }
     idle(core, alu_divide(core->cpu, target, (uint16_t)source.value, is_signed));
-    prefetch(core);
+    finish(core, 0);
 }
 
 /* The mode is that of the count. */
@@ -269,8 +260,7 @@ ALWAYS_INLINE void shift_data(Core *core, M68kOperation operation, OperandSize s
     unsigned count = mode == EA_DATA ? cpu->d[high_register(core->opcode)] % 64 : quick_value(core->opcode);
     unsigned number = low_register(core->opcode);
     set_data_register(cpu, number, size, alu_shift(cpu, operation, cpu->d[number], count, size));
-    prefetch(core);
-    idle(core, (size == SIZE_LONG ? 4 : 2) + 2 * count);
+    finish(core, (size == SIZE_LONG ? 4 : 2) + 2 * count);
 }
 
 ALWAYS_INLINE void shift_memory(Core *core, AddressMode mode)
@@ -291,9 +281,7 @@ ALWAYS_INLINE void operate_on_bit(Core *core, M68kOperation operation, AddressMo
     uint32_t bit = 1U << number;
     m68k_set_nz(core->cpu, flag_negative(core->cpu), !(target.value & bit));
     if (operation == M68K_BTST) {
-        prefetch(core);
-        if (!is_memory(mode))
-            idle(core, 2);
+        finish(core, is_memory(mode) ? 0 : 2);
         return;
     }
     target.value = operation == M68K_BCHG   ? target.value ^ bit

@@ -18,10 +18,21 @@
 ALWAYS_INLINE M68k *bus_cpu(Bus *bus);
 /* The time, in any unit. The core only hands it back to bus_interrupt_level. */
 ALWAYS_INLINE uint64_t bus_time(Bus *bus);
-/* An even number of CPU clocks without an access. */
+/* An even number of CPU clocks without an access. It may be 0. */
 ALWAYS_INLINE void bus_idle(Bus *bus, unsigned clocks);
 /* A word of the instruction stream. */
 ALWAYS_INLINE uint16_t bus_fetch(Bus *bus, uint32_t address);
+/* The same, if it needs no call and changes nothing but `*bus`. Otherwise returns false. A bus that has this
+ * defines BUS_FETCHES_QUICKLY. */
+#ifdef BUS_FETCHES_QUICKLY
+ALWAYS_INLINE bool bus_fetch_quickly(Bus *bus, uint32_t address, uint16_t *word);
+#else
+ALWAYS_INLINE bool bus_fetch_quickly(Bus *bus, uint32_t address, uint16_t *word)
+{
+    (void)bus, (void)address, (void)word;
+    return false;
+}
+#endif
 ALWAYS_INLINE uint16_t bus_read_word(Bus *bus, uint32_t address);
 ALWAYS_INLINE uint8_t bus_read_byte(Bus *bus, uint32_t address);
 ALWAYS_INLINE void bus_write_word(Bus *bus, uint32_t address, uint16_t value);

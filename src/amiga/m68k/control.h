@@ -14,7 +14,7 @@ ALWAYS_INLINE void branch(Core *core, M68kCondition condition, OperandSize size)
         idle(core, 4);
         if (size == SIZE_WORD)
             next_word(core);
-        prefetch(core);
+        finish(core, 0);
         return;
     }
     uint32_t target = branch_target(core, size);
@@ -45,7 +45,7 @@ ALWAYS_INLINE void decrement_and_branch(Core *core, M68kCondition condition)
         if (LIKELY((uint16_t)count)) {
             core->cpu->d[number] = count - 1;
             fetch_from(core, target);
-            prefetch(core);
+            finish(core, 0);
             return;
         }
         /* The fetch from the target is under way before the CPU knows that the count has run out. */
@@ -53,7 +53,7 @@ ALWAYS_INLINE void decrement_and_branch(Core *core, M68kCondition condition)
         bus_fetch(&core->bus, target);
     }
     next_word(core);
-    prefetch(core);
+    finish(core, 0);
 }
 
 /* Leaves pc at the instruction's last word. Nothing is fetched in its place, since the queue is to be refilled. */
@@ -129,7 +129,7 @@ ALWAYS_INLINE void change_status(Core *core, OperandSize size, unsigned value, u
     idle(core, clocks);
     set_status(core, size, value);
     fetch_from(core, core->pc + 2);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void combine_into_status(Core *core, AluOperation operation, OperandSize size)
@@ -156,7 +156,7 @@ ALWAYS_INLINE void move_usp(Core *core, bool to_usp)
         core->cpu->other_sp = *address;
     else
         *address = core->cpu->other_sp;
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void check_bounds(Core *core, AddressMode mode)

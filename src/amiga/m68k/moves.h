@@ -57,7 +57,7 @@ ALWAYS_INLINE void move_to_memory(Core *core, AddressMode to, OperandSize size, 
     write_memory(core, address, size, source.value, HIGH_WORD_FIRST);
     if (writes_early)
         next_word(core);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void move_to_register(Core *core, AddressMode to, OperandSize size, AddressMode from)
@@ -69,13 +69,13 @@ ALWAYS_INLINE void move_to_register(Core *core, AddressMode to, OperandSize size
         core->cpu->a[high_register(core->opcode)] = sign_extend(source.value, size);
     else
         set_data_register(core->cpu, high_register(core->opcode), size, alu_test(core->cpu, source.value, size));
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void move_quick(Core *core)
 {
     core->cpu->d[high_register(core->opcode)] = alu_test(core->cpu, sign_extend(core->opcode, SIZE_BYTE), SIZE_LONG);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void load_multiple(Core *core, OperandSize size, AddressMode mode)
@@ -90,7 +90,7 @@ ALWAYS_INLINE void load_multiple(Core *core, OperandSize size, AddressMode mode)
     bus_read_word(&core->bus, address);
     if (mode == EA_POSTINCREMENT)
         core->cpu->a[number] = address;
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void store_multiple(Core *core, OperandSize size, AddressMode mode)
@@ -109,7 +109,7 @@ ALWAYS_INLINE void store_multiple(Core *core, OperandSize size, AddressMode mode
     }
     for (; list; list &= list - 1, address += size_bytes(size))
         write_memory(core, address, size, cpu->registers[__builtin_ctz(list)], HIGH_WORD_FIRST);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void move_peripheral(Core *core, bool stores, OperandSize size)
@@ -124,7 +124,7 @@ ALWAYS_INLINE void move_peripheral(Core *core, bool stores, OperandSize size)
     }
     if (!stores)
         set_data_register(core->cpu, number, size, value);
-    prefetch(core);
+    finish(core, 0);
 }
 
 /* LEA and PEA. */
@@ -133,13 +133,15 @@ ALWAYS_INLINE void take_address(Core *core, bool pushes, AddressMode mode)
     uint32_t address = effective_address(core, mode, low_register(core->opcode));
     if (is_indexed(mode))
         idle(core, 2);
-    if (!pushes)
+    if (!pushes) {
         core->cpu->a[high_register(core->opcode)] = address;
-    bool prefetches_last = pushes && is_absolute(mode);
-    if (!prefetches_last)
+        finish(core, 0);
+        return;
+    }
+    if (!is_absolute(mode))
         prefetch(core);
-    if (pushes && push_long(core, address) && prefetches_last)
-        prefetch(core);
+    if (push_long(core, address) && is_absolute(mode))
+        finish(core, 0);
 }
 
 ALWAYS_INLINE void exchange(Core *core)
@@ -151,22 +153,21 @@ ALWAYS_INLINE void exchange(Core *core)
     uint32_t value = registers[first];
     registers[first] = registers[second];
     registers[second] = value;
-    prefetch(core);
-    idle(core, 2);
+    finish(core, 2);
 }
 
 ALWAYS_INLINE void swap_halves(Core *core)
 {
     uint32_t *data = &core->cpu->d[low_register(core->opcode)];
     *data = alu_test(core->cpu, *data << 16 | *data >> 16, SIZE_LONG);
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void extend_sign(Core *core, OperandSize size)
 {
     unsigned number = low_register(core->opcode);
     set_data_register(core->cpu, number, size, alu_test(core->cpu, sign_extend(core->cpu->d[number], size - 1), size));
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void link_frame(Core *core)
@@ -177,7 +178,7 @@ ALWAYS_INLINE void link_frame(Core *core)
         return;
     address[number] = address[7];
     address[7] += distance;
-    prefetch(core);
+    finish(core, 0);
 }
 
 ALWAYS_INLINE void unlink_frame(Core *core)
@@ -188,5 +189,5 @@ ALWAYS_INLINE void unlink_frame(Core *core)
         return;
     core->cpu->a[7] = frame + 4;
     core->cpu->a[number] = read_memory(core, frame, SIZE_LONG);
-    prefetch(core);
+    finish(core, 0);
 }

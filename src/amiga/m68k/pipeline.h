@@ -16,6 +16,8 @@ typedef struct {
     unsigned ir, irc; /* the next opcode, once prefetched, and the word at pc + 2 */
     unsigned vector;  /* of the exception that it raised, or 0 */
     bool leaves;      /* m68k_run must return after it */
+    bool finishes;    /* see finish() */
+    unsigned last_clocks;
 } Core;
 
 typedef struct {
@@ -42,6 +44,14 @@ ALWAYS_INLINE void prefetch(Core *core)
 {
     core->cpu->sampled_at = bus_time(&core->bus);
     core->ir = next_word(core);
+}
+
+/* Ends the instruction with a prefetch and idle clocks. The handler does them on its way to the next one, where the
+ * slow case can be a jump and not a call, so that most handlers need no stack frame. */
+ALWAYS_INLINE void finish(Core *core, unsigned clocks)
+{
+    core->finishes = true;
+    core->last_clocks = clocks;
 }
 
 /* The first of the two fetches that fill the queue from an even address. */
@@ -214,11 +224,11 @@ ALWAYS_INLINE bool read_operand(Core *core, AddressMode mode, OperandSize size, 
 /* Ends an instruction that has read its destination. A data register takes `register_clocks` more. */
 ALWAYS_INLINE void write_back(Core *core, AddressMode mode, OperandSize size, Operand operand, unsigned register_clocks)
 {
-    if (mode == EA_DATA)
+    if (mode == EA_DATA) {
         set_data_register(core->cpu, low_register(core->opcode), size, operand.value);
-    prefetch(core);
-    if (mode != EA_DATA)
+        finish(core, register_clocks);
+    } else {
+        prefetch(core);
         write_memory(core, operand.address, size, operand.value, LOW_WORD_FIRST);
-    else if (register_clocks)
-        idle(core, register_clocks);
+    }
 }
