@@ -37,6 +37,8 @@ endif()
 
 include(cmake/Embed.cmake)
 embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
+file(GLOB amiga_includes CONFIGURE_DEPENDS src/program/includes/*.i)
+embed_files(workbench amiga_includes ${amiga_includes})
 file(GLOB title_templates CONFIGURE_DEPENDS src/title/asm/*.inc)
 embed_files(workbench title_templates ${title_templates})
 embed_files(workbench atari_title_kit kits/atari-title/README.md kits/atari-title/Makefile kits/atari-title/game.asm

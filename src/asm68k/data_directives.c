@@ -124,7 +124,11 @@ static void follow_dc(Assembler *as, Statement *statement)
 
 static void follow_dr(Assembler *as, Statement *statement)
 {
-    unsigned width = MIN(begin_data(as, statement, LINE_DATA), sizeof(uint64_t));
+    unsigned width = begin_data(as, statement, LINE_DATA);
+    if (width > sizeof(uint32_t)) {
+        asm_error(as, "dr makes bytes, words or long words");
+        return;
+    }
     do {
         Expression target = parse_expression(as, &statement->cursor);
         add_value(as, width, expression_combine(as, NODE_SUBTRACT, target, segment_here(as)));

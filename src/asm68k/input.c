@@ -281,8 +281,8 @@ bool input_take_passage(Assembler *as, const char *opener, const char *closer, P
             return false;
         if (depth == 0) {
             frame->next = passage->end + 1;
-            /* The closing line is read too, for the sake of its label. */
-            passage->end += fields.label.length > 0;
+            /* vasm drops a label on the closing line. Devpac keeps it, and so do we if it can differ each time. */
+            passage->end += fields.label.length > 0 && text[fields.label.length] == '\\';
             return true;
         }
     }

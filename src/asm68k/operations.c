@@ -54,7 +54,6 @@ enum {
                              FIXED(0x0800 | (type) << 6, LONG, NUMBER(PLACE_BIT_NUMBER), EA(DN)), \
                              FIXED(0x0800 | (type) << 6, BYTE, NUMBER(PLACE_BIT_NUMBER), EA((memory) & ~IMMEDIATE))
 #define MULTIPLY(opcode)     FIXED(opcode, WORD, EA(DATA), HIGH(DN)), ON_68020(LONG, EA(DATA), HIGH(DN))
-#define MOVE_TO_AN           FORM(0, WORD | LONG, SIZE_OF_MOVE, EA(DATA | AN), {AN, PLACE_DESTINATION})
 #define COMPARE_NUMBER       FROM_NUMBER(0x0C00), ON_68020(ANY_SIZE, NUMBER(PLACE_IMMEDIATE), EA(PC_RELATIVE))
 #define COMPARE_MEMORY       SIZED(0xB108, LOW(POSTINCREMENT), HIGH(POSTINCREMENT))
 #define LIST                 {1 << MODE_REGISTER_LIST, PLACE_LIST}
@@ -103,7 +102,7 @@ const OperationForms operations[OPERATION_COUNT] = {
     [OP_LSL]     = {"lsl",     {SHIFT(1, 1)}},
     [OP_LSR]     = {"lsr",     {SHIFT(1, 0)}},
     [OP_MOVE]    = {"move",    {FORM(0, ANY_SIZE, SIZE_OF_MOVE, EA(DATA), {DATA_ALTERABLE, PLACE_DESTINATION}),
-                                MOVE_TO_AN,
+                                FORM(0, WORD | LONG, SIZE_OF_MOVE, EA(DATA | AN), {AN, PLACE_DESTINATION}),
                                 FORM(0, WORD | LONG, SIZE_OF_MOVE, EA(AN), {DATA_ALTERABLE, PLACE_DESTINATION}),
                                 FIXED(0x44C0, WORD, EA(DATA), IMPLIED(MODE_CCR)),
                                 FIXED(0x46C0, WORD, EA(DATA), IMPLIED(MODE_SR)),
@@ -111,7 +110,6 @@ const OperationForms operations[OPERATION_COUNT] = {
                                 FIXED(0x4E60, LONG, LOW(AN), IMPLIED(MODE_USP)),
                                 FIXED(0x4E68, LONG, IMPLIED(MODE_USP), LOW(AN)),
                                 ON_68010(0x42C0, WORD, SIZE_IMPLIED, IMPLIED(MODE_CCR), EA(DATA_ALTERABLE))}},
-    [OP_MOVEA]   = {"movea",   {MOVE_TO_AN}},
     [OP_MOVEC]   = {"movec",   {ON_68010(0x4E7A, LONG, SIZE_IMPLIED, CONTROL_REGISTER, {DN | AN, PLACE_SECOND_REGISTER}),
                                 ON_68010(0x4E7B, LONG, SIZE_IMPLIED, {DN | AN, PLACE_SECOND_REGISTER}, CONTROL_REGISTER)}},
     [OP_MOVEM]   = {"movem",   {FORM(0x4880, WORD | LONG, SIZE_IN_BIT_6, LIST, EA(CONTROL_ALTERABLE | PREDECREMENT)),

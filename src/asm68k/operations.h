@@ -43,7 +43,7 @@ typedef enum {
     OP_LSL,
     OP_LSR,
     OP_MOVE,
-    OP_MOVEA,
+
     OP_MOVEC,
     OP_MOVEM,
     OP_MOVEP,

@@ -77,7 +77,7 @@ static bool is_nearby(const Rewrite *rewrite, Value value, int64_t *distance)
     const Segment *segment = rewrite->as->segment;
     *distance = (int64_t)(uint32_t)value.number - (segment->offset + segment->bias + WORD);
     if (segment->absolute)
-        return value_is_absolute(value) && value.origin == segment;
+        return value_is_absolute(value) && (value.origin == segment || rewrite->written.operation == OP_BCC);
     *distance = (int64_t)value.number - (segment->offset + WORD);
     return value.base == &segment->start && !value.minus;
 }
@@ -255,7 +255,7 @@ static void optimise_sum(Rewrite *rewrite, bool subtracts, int32_t number)
         leave_out(rewrite);
     else if (fits_word(added) && enabled(rewrite, OPT_LEA))
         replace(rewrite, OP_LEA, LONG, term(MODE_DISPLACEMENT, target.operand.reg, (int32_t)added), target);
-    else
+    else if (fits_word(added))
         shorten_immediate(rewrite, number);
 }
 
@@ -358,7 +358,7 @@ static void optimise_lea(Rewrite *rewrite)
     } else if (!fits_word(number) && enabled(rewrite, OPT_GENERAL)) {
         leave_out(rewrite);
         if (!is_same)
-            append(rewrite, OP_MOVEA, LONG, in_mode(source, MODE_ADDRESS_REGISTER), target);
+            append(rewrite, OP_MOVE, LONG, in_mode(source, MODE_ADDRESS_REGISTER), target);
         append(rewrite, OP_ADDA, LONG, immediate(number), target);
     }
 }
@@ -382,8 +382,8 @@ static void optimise_movem(Rewrite *rewrite)
         (mode == MODE_POSTINCREMENT || mode == MODE_PREDECREMENT) && mask >> (A0 + memory.operand.reg) & 1;
     bool is_allowed = enabled(rewrite, OPT_MOVEM) || (loads && !(mask & DATA_REGISTERS));
     int count = __builtin_popcount(mask);
-    if (count > 0 &&
-        (!is_allowed || moves_base || list.operand.as_written || count > (mode == MODE_POSTINCREMENT ? 2 : 1)))
+    if (count > 0 && (!is_allowed || moves_base || (list.operand.as_written && mode == MODE_PREDECREMENT) ||
+                      count > (mode == MODE_POSTINCREMENT ? 2 : 1)))
         return;
     for (leave_out(rewrite); mask; mask &= mask - 1) {
         Term one = register_term(__builtin_ctz(mask));
@@ -403,7 +403,7 @@ static void optimise_operation(Rewrite *rewrite, bool small_code)
         optimise_lea(rewrite);
     else if (step->operation == OP_MOVEM)
         optimise_movem(rewrite);
-    else if ((step->operation == OP_MOVE || step->operation == OP_MOVEA) && is_immediate)
+    else if (step->operation == OP_MOVE && is_immediate)
         optimise_move(rewrite);
     else if (is_immediate && value_is_absolute(step->values[0]))
         optimise_number(rewrite, step->values[0].number);

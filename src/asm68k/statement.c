@@ -46,6 +46,7 @@ GHashTable *keywords_new(Arena *arena)
         add_keyword(keywords, arena, "db", name, (Keyword){.operation = OP_DBCC, .condition = code});
         add_keyword(keywords, arena, "s", name, (Keyword){.operation = OP_SCC, .condition = code});
     }
+    add_keyword(keywords, arena, "move", "a", (Keyword){.operation = OP_MOVE});
     add_keyword(keywords, arena, "db", "ra", (Keyword){.operation = OP_DBCC, .condition = CONDITION_FALSE});
     return keywords;
 }

@@ -114,16 +114,14 @@ static SourceFile *open_shipped(AmigaFiles *files, const char *name)
 static SourceFile *find(AmigaFiles *files, const FileRequest *request, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
-    const SourceFile *includer = g_hash_table_lookup(files->by_path, request->includer);
-    SourceFile *shipped = includer && includer->shipped ? open_shipped(files, request->name) : NULL;
-    if (shipped)
-        return shipped;
+
     g_autofree char *path = search(files, request, request->name, &refusal);
     if (!path)
         path = search_amiga_path(files, request, &refusal);
     if (path)
         return read_file(files, path, error);
-    if ((shipped = open_shipped(files, request->name)))
+    SourceFile *shipped = open_shipped(files, request->name);
+    if (shipped)
         return shipped;
     if (refusal)
         g_propagate_error(error, g_steal_pointer(&refusal));

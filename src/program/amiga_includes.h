@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-/* Defines what a linker would take from amiga.lib. */
-#define AMIGA_LIBRARY_INCLUDE "amiga_lib.i"
+/* Equates for the constants that a linker would take from amiga.lib. */
+GBytes *amiga_library_source(void);
 
 /* The text for a name such as "include:exec/types.i", or NULL. `shown` gets the name for messages. */
 GBytes *amiga_include(const char *name, char **shown);

@@ -67,10 +67,8 @@ static bool may_need_library(const GPtrArray *objects)
 
 static void add_library(AmigaBuild *build)
 {
-    g_autofree char *shown = NULL;
-    g_autoptr(GBytes) contents = amiga_include(AMIGA_LIBRARY_INCLUDE, &shown);
-    if (contents)
-        add_object(build, shown, contents, true, (AsmOptions){.export_equates = true});
+    g_autoptr(GBytes) contents = amiga_library_source();
+    add_object(build, "<amiga.lib>", contents, true, (AsmOptions){.export_equates = true});
 }
 
 static bool has_bytes(const Object *object)
