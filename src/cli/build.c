@@ -1,11 +1,29 @@
 #include "base/file.h"
 #include "cli/cli.h"
+#include "disk/build.h"
+
+static GBytes *file_for(const Program *program, const char *output, char **data, GError **error)
+{
+    bool amiga = program_platform(program) == PLATFORM_AMIGA500;
+    uint32_t lead = 0;
+    g_autoptr(GBytes) file = amiga ? program_hunk_file(program) : target_rom(program, &lead);
+    if (!disk_is_named(output))
+        return g_steal_pointer(&file);
+    if (!amiga || program_disk(program)) {
+        fail(error, "%s is %s; a disk is made from an Amiga source or executable", program_path(program),
+             amiga ? "a disk already" : "for the Atari 2600");
+        return NULL;
+    }
+    return disk_build(output, program_path(program), file, (const char *const *)data, error);
+}
 
 static Status build(int argc, const char **argv)
 {
     g_autofree char *output = NULL;
+    g_auto(GStrv) data = NULL;
     struct poptOption options[] = {
-        {"output", 'o', POPT_ARG_STRING, &output, 0, "the ROM image or executable to write", "F"},
+        {"output", 'o', POPT_ARG_STRING, &output, 0, "the ROM image, executable or disk to write", "F"},
+        {"data", 0, POPT_ARG_ARGV, &data, 0, "put this file or folder on the disk too", "PATH"},
         POPT_TABLEEND,
     };
     g_auto(Arguments) arguments = {0};
@@ -13,19 +31,16 @@ static Status build(int argc, const char **argv)
         return arguments.status;
     if (!output)
         return complain("build needs -o and the name of the file to write");
+    if (data && !disk_is_named(output))
+        return complain("--data is for a disk, and %s does not end in .adf", output);
     g_autoptr(GError) error = NULL;
     if (!output_spares_sources(output, &arguments, &error))
         return complain_of(error);
     g_autoptr(Program) program = program_load(arguments.files[0], &arguments.target.load, &error);
     if (!program)
         return complain_of(error);
-    bool amiga = program_platform(program) == PLATFORM_AMIGA500;
-    g_autofree char *lower = g_ascii_strdown(output, -1);
-    if (amiga && g_str_has_suffix(lower, ".adf"))
-        return complain("build writes an executable, and not a disk image such as %s", output);
-    uint32_t lead = 0;
-    g_autoptr(GBytes) file = amiga ? program_hunk_file(program) : target_rom(program, &lead);
-    if (!file_replace(output, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &error))
+    g_autoptr(GBytes) file = file_for(program, output, data, &error);
+    if (!file || !file_replace(output, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &error))
         return complain_of(error);
     return STATUS_CLEAN;
 }
@@ -33,12 +48,14 @@ static Status build(int argc, const char **argv)
 const Command BUILD_COMMAND = {
     .name = "build",
     .arguments = "FILE -o F [OPTION...]",
-    .summary = "assemble a program and write its ROM image or executable",
+    .summary = "write a program's ROM image, executable or bootable disk",
     .help = "A 2600 program becomes a ROM image, and an Amiga program an AmigaDOS executable with\n"
-            "its symbols and line numbers. vcs.h, macro.h and the usual Amiga system includes are\n"
-            "built in, for projects that do not carry them. If assembly fails, F is left as it was.\n\n"
+            "its symbols and line numbers or, if F ends in .adf, a disk that boots it. vcs.h,\n"
+            "macro.h and the usual Amiga system includes are built in, for projects that do not\n"
+            "carry them. If the build fails, F is left as it was.\n\n"
             "  rastertime build game.asm -o game.bin -DPAL=1 -I include\n"
-            "  rastertime build demo.s --with player.s -o demo\n",
+            "  rastertime build demo.s --with player.s -o demo\n"
+            "  rastertime build game.c --data levels -o game.adf\n",
     .takes = TAKES_SOURCE,
     .run = build,
 };

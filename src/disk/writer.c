@@ -93,7 +93,8 @@ static void put_contents(Disk *disk, uint32_t header, GBytes *contents)
     }
 }
 
-/* The ROM calls the boot code with a6 = ExecBase, and if d0 is 0 goes on at a0: here, the start of dos.library. */
+/* The ROM calls the boot code with a6 = ExecBase, and if d0 is 0 goes on at a0: here, the start of dos.library.
+ * These are the instructions that virus checkers know as the standard ones. */
 static void put_boot_blocks(const Disk *disk)
 {
     static const char code[] = "\x43\xFA\x00\x18" /*         lea     name(pc),a1 */
@@ -103,9 +104,9 @@ static void put_boot_blocks(const Disk *disk)
                                "\x20\x40"         /*         move.l  d0,a0 */
                                "\x20\x68\x00\x16" /*         move.l  RT_INIT(a0),a0 */
                                "\x70\x00"         /*         moveq   #0,d0 */
-                               "\x4E\x75"         /*         rts */
+                               "\x4E\x75"         /* done:   rts */
                                "\x70\xFF"         /* failed: moveq   #-1,d0 */
-                               "\x4E\x75"         /*         rts */
+                               "\x60\xFA"         /*         bra.s   done */
                                "dos.library";     /* name: */
     memcpy(disk->bytes, "DOS", sizeof "DOS");
     memcpy(disk->bytes + BOOT_CODE, code, sizeof code);

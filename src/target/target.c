@@ -77,11 +77,11 @@ Target *target_load(const char *path, const TargetOptions *options, GError **err
 
 void target_free(Target *target)
 {
-    program_free(target->program);
     g_free((void *)target->cart.rom);
     g_free(target->hunk_addresses);
-    if (target->volume)
+    if (target->volume && !program_disk(target->program))
         target->volume->free(target->volume);
+    program_free(target->program);
     g_free(target);
 }
 
