@@ -345,6 +345,35 @@ static void exit_program(System *system)
     system->cpu->pc = routine_address(ROUTINE_EXIT);
 }
 
+static void alloc_dos_object(System *system)
+{
+    if (system->d[1] == DOS_FIB)
+        set_result(system, memory_allocate_vector(system, FIB_SIZEOF, MEMF_CLEAR));
+    else
+        stop_in_call(system, OS_UNSERVED_CALL, "the program calls AllocDosObject for other than a FileInfoBlock");
+}
+
+static void free_dos_object(System *system)
+{
+    memory_free_vector(system, system->d[2]);
+}
+
+uint64_t microseconds_run(const System *system)
+{
+    return (uint64_t)system->d[0] * G_USEC_PER_SEC / (system->os->config.ntsc ? 60 : 50);
+}
+
+/* Every run begins at the start of the calendar. */
+static void fill_date_stamp(System *system)
+{
+    enum { TICKS_PER_MINUTE = 60 * TICKS_PER_SECOND, MINUTES_PER_DAY = 24 * 60 };
+    uint32_t ticks = (uint32_t)(microseconds_run(system) * TICKS_PER_SECOND / G_USEC_PER_SEC);
+    guest_set_long(system, system->d[1] + DS_DAYS, ticks / TICKS_PER_MINUTE / MINUTES_PER_DAY);
+    guest_set_long(system, system->d[1] + DS_MINUTE, ticks / TICKS_PER_MINUTE % MINUTES_PER_DAY);
+    guest_set_long(system, system->d[1] + DS_TICK, ticks % TICKS_PER_MINUTE);
+    set_result(system, system->d[1]);
+}
+
 /* A tick is a fiftieth of a second. */
 static void ticks_to_frames(System *system)
 {
@@ -359,6 +388,8 @@ static const uint16_t delay[] = {
     0x5381, BRANCH(PL, -2 - AWAIT_TOP_OF_FRAME_WORDS), /* subq.l #1,d1 */
     OPCODE_RTS,
 };
+
+static const uint16_t date_stamp[] = {READ_FRAME_COUNT, SERVE, OPCODE_RTS};
 
 const LibraryCall dos_calls[] = {
     {198, {ticks_to_frames, CODE(delay)}},
@@ -380,9 +411,12 @@ const LibraryCall dos_calls[] = {
     {126, {current_dir, NO_CODE}},
     {132, {io_err, NO_CODE}},
     {144, {exit_program, NO_CODE}},
+    {192, {fill_date_stamp, CODE(date_stamp)}},
     {204, {serve_zero, NO_CODE}},    /* WaitForChar */
     {210, {parent_dir, NO_CODE}},
     {216, {is_interactive, NO_CODE}},
+    {228, {alloc_dos_object, NO_CODE}},
+    {234, {free_dos_object, NO_CODE}},
     {360, {serve_true, NO_CODE}},    /* Flush */
     {390, {examine, NO_CODE}},
     {600, {get_program_dir, NO_CODE}},

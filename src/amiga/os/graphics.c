@@ -80,7 +80,14 @@ static void view_address(System *system)
     set_result(system, system_view(system));
 }
 
+static void give_time(System *system)
+{
+    guest_set_long(system, system->a[0], (uint32_t)(microseconds_run(system) / G_USEC_PER_SEC));
+    guest_set_long(system, system->a[1], (uint32_t)(microseconds_run(system) % G_USEC_PER_SEC));
+}
+
 // clang-format off
+static const uint16_t current_time[] = {READ_FRAME_COUNT, SERVE, OPCODE_RTS};
 static const uint16_t wait_tof[] = {AWAIT_TOP_OF_FRAME, OPCODE_RTS};
 static const uint16_t wait_blit[] = {BTST_CUSTOM(6, DMACONR), BRANCH(NE, -5), OPCODE_RTS};
 static const uint16_t only_return[] = {OPCODE_RTS};
@@ -105,6 +112,7 @@ const LibraryCall graphics_calls[] = {
 
 const LibraryCall intuition_calls[] = {
     {78, {serve_true, NO_CODE}},    /* CloseWorkBench */
+    {84, {give_time, CODE(current_time)}},
     {96, {serve_nothing, NO_CODE}}, /* DisplayBeep */
     {210, {serve_true, NO_CODE}},   /* OpenWorkBench */
     {294, {view_address, NO_CODE}},

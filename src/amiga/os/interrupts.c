@@ -1,5 +1,4 @@
 /* The system's interrupt handlers, and the calls that hook a program into them. */
-#include "amiga/cia.h"
 #include "amiga/os/rom.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { KICKSTART_1_3 = 34, OPEN_CLOCKS = 1500 };
+enum { OPEN_CLOCKS = 1500 };
 
 void library_create(System *system, OsLibrary library, const char *name)
 {
@@ -25,18 +25,35 @@ void library_create(System *system, OsLibrary library, const char *name)
     guest_set_word(system, base + LIB_VERSION, KICKSTART_1_3);
 }
 
+/* What comes with the system. A program that looks for anything else must be told that it is not there. */
+static bool comes_with_system(const char *name)
+{
+    // clang-format off
+    static const char *const names[] = {
+        "exec.library", "graphics.library", "intuition.library", "dos.library", "layers.library", "expansion.library",
+        "diskfont.library", "icon.library", "translator.library", "utility.library", "asl.library", "gadtools.library",
+        "iffparse.library", "keymap.library", "workbench.library", "mathffp.library", "mathtrans.library",
+        "mathieeesingbas.library", "mathieeesingtrans.library", "mathieeedoubbas.library", "mathieeedoubtrans.library",
+        "ciaa.resource", "ciab.resource", "disk.resource", "misc.resource", "potgo.resource",
+        "audio.device", "console.device", "gameport.device", "input.device", "keyboard.device", "narrator.device",
+        "parallel.device", "printer.device", "serial.device", "timer.device", "trackdisk.device", NULL,
+    };
+    // clang-format on
+    return g_strv_contains(names, name);
+}
+
 uint32_t library_open(System *system, uint32_t name_address)
 {
     char name[OS_NAME_SIZE];
     guest_string(system, name_address, name, sizeof name);
     system->clocks += OPEN_CLOCKS;
-    /* A name without its ".library" is one that no Amiga has. */
-    for (OsLibrary library = 0; library < LIBRARY_COUNT && strchr(name, '.'); library++) {
+    for (OsLibrary library = 0; library < LIBRARY_COUNT && comes_with_system(name); library++) {
         if (!*system->state->library_names[library])
             library_create(system, library, name);
         if (!strcmp(system->state->library_names[library], name))
             return library_base(system->state, library);
     }
+    g_strlcpy(system->state->missing_file, name, OS_PATH_SIZE);
     return 0;
 }
 
@@ -101,6 +118,27 @@ static void get_cc(System *system)
     system->d[0] = (uint8_t)m68k_sr(system->cpu);
 }
 
+static void swap_with(const System *system, uint32_t address, uint32_t *value)
+{
+    uint32_t old = guest_long(system, address);
+    guest_set_long(system, address, *value);
+    *value = old;
+}
+
+/* The structure at a0 holds the other stack's bounds and pointer. */
+static void stack_swap(System *system)
+{
+    uint32_t back = guest_long(system, system->a[7]);
+    for (uint32_t offset = 0; offset <= TC_SPUPPER - TC_SPLOWER; offset += 4) {
+        uint32_t bound = guest_long(system, this_task(system) + TC_SPLOWER + offset);
+        swap_with(system, system->a[0] + offset, &bound);
+        guest_set_long(system, this_task(system) + TC_SPLOWER + offset, bound);
+    }
+    system->a[7] += 4;
+    swap_with(system, system->a[0] + STK_POINTER, &system->a[7]);
+    guest_push(system, back);
+}
+
 static void alert(System *system)
 {
     stop_in_call(system, OS_ALERT, "the program calls Alert with the number $%08X", system->d[7]);
@@ -156,6 +194,7 @@ const LibraryCall exec_calls[] = {
     {642, {serve_nothing, NO_CODE}}, /* CacheClearE */
     {648, {serve_zero, NO_CODE}},    /* CacheControl */
     {726, {cold_reboot, NO_CODE}},
+    {732, {stack_swap, NO_CODE}},
     {0},
 };
 // clang-format on

@@ -73,7 +73,7 @@ const char *os_routine_name(const Os *os, uint32_t address);
 /* What the system puts in an exception vector. */
 uint32_t os_default_vector(unsigned vector);
 
-/* Whether an address lies in memory that the program got from AllocMem and its kin without asking for chip RAM. */
+/* Whether an address lies in memory that the program got, as a hunk or from exec, without asking for chip RAM. */
 bool os_allocated_anywhere(const Os *os, uint32_t address);
 
 /* The sentence that OsStop gives for an exception. */

@@ -1,7 +1,6 @@
 /* The ROM is not stored: each word is looked up in the routine that its address belongs to. */
 #include "amiga/os/rom.h"
 
-#include "amiga/cia.h"
 #include "machine/library_names.h"
 
 enum { CALL_CLOCKS = 40, BUSY_SLICE_CLOCKS = 200 };
@@ -107,6 +106,9 @@ static const uint16_t *word_at(Place place)
 
 uint16_t os_rom_word(uint32_t address)
 {
+    enum { VERSION_OFFSET = 12, KICKSTART_SIZE = 0x40000 };
+    if (address % KICKSTART_SIZE == VERSION_OFFSET)
+        return KICKSTART_1_3;
     const uint16_t *word = word_at(locate(address));
     /* Every other word is a line A opcode too. They vary, for programs that read the ROM as noise. */
     return word ? *word : (uint16_t)(SERVE | (address & M68K_ADDRESS_MASK) * 0x9E3779B1U >> 20);

@@ -1,6 +1,7 @@
 /* The ROM's layout, and the words that its routines are written in. */
 #pragma once
 
+#include "amiga/cia.h"
 #include "amiga/m68k/decode.h"
 #include "amiga/os/system.h"
 #include "amiga/registers.h"
@@ -78,3 +79,7 @@ enum { CIAA_BASE = 0xBFE001, CIAB_BASE = 0xBFD000, CIA_STRIDE = 0x100 };
 /* Waits for the beam to pass line 255, and then for line 0. */
 #define AWAIT_TOP_OF_FRAME BTST_CUSTOM(0, VPOSR + 1), BRANCH(EQ, -5), BTST_CUSTOM(0, VPOSR + 1), BRANCH(NE, -5)
 enum { AWAIT_TOP_OF_FRAME_WORDS = 10 };
+/* moveq #0,d0; then for each byte of CIA-A's clock, lsl.l #8,d0 and move.b TOD,d0 */
+#define READ_FRAME_COUNT                                                                                               \
+    0x7000, 0x1039, CIA(CIAA_BASE, CIA_TODHI), 0xE188, 0x1039, CIA(CIAA_BASE, CIA_TODMID), 0xE188, 0x1039,             \
+        CIA(CIAA_BASE, CIA_TODLO)

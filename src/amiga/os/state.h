@@ -42,7 +42,7 @@ typedef struct {
     bool shows_own_list; /* the system's copper list jumps to one that the program put in GfxBase */
     unsigned block_count, handler_count;
     char library_names[LIBRARY_COUNT][OS_NAME_SIZE];
-    char missing_file[OS_PATH_SIZE];     /* the last that could not be opened */
+    char missing_file[OS_PATH_SIZE];     /* the last file or library that could not be opened */
     OsHandler handlers[OS_MAX_HANDLERS]; /* by falling priority */
     OsFile files[OS_MAX_FILES];
     OsBlock blocks[OS_MAX_BLOCKS]; /* the memory in use, by rising address */

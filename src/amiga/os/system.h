@@ -80,7 +80,8 @@ enum { MEMF_PACKED = 1 << 30 };
 
 /* libraries.c */
 void library_create(System *system, OsLibrary library, const char *name);
-/* The base of whatever has that name. One that we do not have is made, so that a call to it can be named. */
+/* The base of the library, resource or device with that name, or 0. Those of the system's that we do not provide get
+ * one too, so that a call to them can be named. */
 uint32_t library_open(System *system, uint32_t name_address);
 /* LIBRARY_COUNT if the address is in none's jump table or base. */
 OsLibrary library_at(const OsState *state, uint32_t address);
@@ -101,4 +102,6 @@ void graphics_init(System *system);
 void graphics_vertical_blank(System *system);
 
 /* dos.c */
+/* The time since the start, from the frames that READ_FRAME_COUNT has left in d0. */
+uint64_t microseconds_run(const System *system);
 void dos_init(System *system);
