@@ -19,10 +19,10 @@ static void a_timer_has_a_period_of_one_more_than_its_latch(void **state)
 {
     (void)state;
     Cia cia = with_timer_a(2, START);
-    static const uint8_t counts[] = {2, 2, 1, 0, 2, 1, 0, 2};
+    static const uint8_t counts[] = {2, 2, 2, 1, 0, 2, 1, 0, 2};
     for (unsigned tick = 0; tick < G_N_ELEMENTS(counts); tick++) {
         assert_int_equal(cia_read(&cia, CIA_TALO, tick), counts[tick]);
-        assert_int_equal(cia_read(&cia, CIA_ICR, tick), tick == 4 || tick == 7);
+        assert_int_equal(cia_read(&cia, CIA_ICR, tick), tick == 5 || tick == 8);
     }
 }
 
@@ -33,9 +33,9 @@ static void the_high_byte_starts_a_one_shot(void **state)
     cia_write(&cia, CIA_ICR, 0x81, 0);
     assert_true(cia_next_interrupt(&cia) == CIA_NEVER);
     cia_write(&cia, CIA_TAHI, 0, 10);
-    assert_int_equal(cia_next_interrupt(&cia), 113);
-    assert_int_equal(cia_read(&cia, CIA_CRA, 112), START | ONE_SHOT);
-    assert_int_equal(cia_read(&cia, CIA_CRA, 113), ONE_SHOT);
+    assert_int_equal(cia_next_interrupt(&cia), 114);
+    assert_int_equal(cia_read(&cia, CIA_CRA, 113), START | ONE_SHOT);
+    assert_int_equal(cia_read(&cia, CIA_CRA, 114), ONE_SHOT);
     assert_int_equal(cia_read(&cia, CIA_TALO, 500), 100);
     assert_int_equal(cia_read(&cia, CIA_ICR, 500), 0x81);
     assert_false(cia_interrupts(&cia));
@@ -50,9 +50,9 @@ static void timer_a_drives_timer_b_and_the_serial_port(void **state)
     cia_write(&cia, CIA_CRB, START | CASCADE, 0);
     cia_write(&cia, CIA_SDR, 0x55, 0);
     cia_write(&cia, CIA_ICR, 0x88, 0);
-    assert_int_equal(cia_next_interrupt(&cia), 1 + 16 * 10);
+    assert_int_equal(cia_next_interrupt(&cia), 2 + 16 * 10);
     cia_write(&cia, CIA_ICR, 0x82, 0);
-    assert_int_equal(cia_next_interrupt(&cia), 1 + 5 * 10);
+    assert_int_equal(cia_next_interrupt(&cia), 2 + 5 * 10);
 }
 
 static void set_tod(Cia *cia, uint32_t value)

@@ -23,8 +23,8 @@ enum {
 
 enum { TIMER_A, TIMER_B };
 enum { PB_TIMER_SHIFT = 6, TOD_MASK = 0xFFFFFF, SERIAL_HALF_BITS = 16 };
-/* The ticks that pass uncounted after a write starts a timer, as measured on FS-UAE. */
-enum { START_DELAY_TICKS = 1, ONE_SHOT_DELAY_TICKS = 2 };
+/* The ticks that pass uncounted after a write starts a timer, as measured on FS-UAE. There it is at times one fewer. */
+enum { START_DELAY_TICKS = 2, ONE_SHOT_DELAY_TICKS = 3 };
 
 void cia_reset(Cia *cia, uint64_t tick)
 {

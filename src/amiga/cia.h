@@ -36,7 +36,7 @@ enum {
 typedef struct {
     uint16_t counter, latch;
     uint8_t control;
-    uint8_t delay_ticks; /* until a timer that was started or loaded counts */
+    uint8_t delay_ticks; /* until a timer that was started counts */
     bool toggle;         /* its output on port B */
 } CiaTimer;
 
