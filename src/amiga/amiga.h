@@ -32,6 +32,8 @@ typedef enum {
     ALARM_AUDIO0,
     ALARM_PAULA = ALARM_AUDIO0 + AUDIO_CHANNELS,
     ALARM_CIAS,
+    ALARM_CIAA_REQUEST,
+    ALARM_CIAB_REQUEST,
     ALARM_COUNT
 } Alarm;
 
@@ -69,6 +71,7 @@ typedef struct {
     Ports ports;
     Cia cias[2];
     uint32_t uncounted_lines, lines_to_tod_alarm; /* for CIA-B */
+    uint16_t cia_requests;                        /* the bits of INTREQ that they hold set */
     Keyboard keyboard;
     AgaWrite aga;
     Paula paula;

@@ -45,6 +45,8 @@ static void ring_alarms(Board *board)
         switch (alarm) {
         case ALARM_VERTB: chips_request(amiga, INT_VERTB, now); break;
         case ALARM_BLIT: chips_request(amiga, INT_BLIT, now); break;
+        case ALARM_CIAA_REQUEST:
+        case ALARM_CIAB_REQUEST: cias_request(amiga, alarm - ALARM_CIAA_REQUEST); break;
         case ALARM_CIAS: cias_run(board); break;
         default: dma_settle(board), dma_run_paula(board, now);
         }

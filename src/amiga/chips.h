@@ -101,5 +101,5 @@ void cias_write(Board *board, uint32_t address, uint16_t value);
 /* Brings them and the keyboard up to now, and passes their interrupts on. */
 void cias_run(Board *board);
 void cias_start_line(Board *board);
-/* The bits of INTREQ that they hold set. */
-uint16_t cias_requests(const Amiga *amiga);
+/* A CIA's interrupt reaches Paula. */
+void cias_request(Amiga *amiga, unsigned cia);

@@ -5,6 +5,7 @@ enum {
     CIAA_DESELECT = 1 << 12,
     CIA_REGISTER_SHIFT = 8,
     CIA_REGISTERS = 16,
+    REQUEST_DELAY_SLOTS = 8, /* from the cause to INTREQ */
     PAL_VSYNC_END_LINE = 5,
     NTSC_VSYNC_END_LINE = 6,
 };
@@ -19,9 +20,16 @@ static bool selects(uint32_t address, unsigned cia)
     return !(address & (unsigned)CIAA_DESELECT << cia);
 }
 
-uint16_t cias_requests(const Amiga *amiga)
+static uint16_t request_bit(unsigned cia)
 {
-    return (uint16_t)(cia_interrupts(&amiga->cias[0]) * INT_PORTS | cia_interrupts(&amiga->cias[1]) * INT_EXTER);
+    return cia ? INT_EXTER : INT_PORTS;
+}
+
+void cias_request(Amiga *amiga, unsigned cia)
+{
+    if (cia_interrupts(&amiga->cias[cia]))
+        amiga->cia_requests |= request_bit(cia);
+    chips_request(amiga, request_bit(cia), chips_now(amiga));
 }
 
 static void count_lines(Amiga *amiga)
@@ -33,7 +41,13 @@ static void count_lines(Amiga *amiga)
 
 static void pass_on_interrupts(Amiga *amiga)
 {
-    chips_request(amiga, cias_requests(amiga), chips_now(amiga));
+    for (unsigned cia = 0; cia < 2; cia++) {
+        Alarm alarm = ALARM_CIAA_REQUEST + cia;
+        if (!cia_interrupts(&amiga->cias[cia]))
+            amiga->cia_requests &= (uint16_t)~request_bit(cia);
+        else if (!(amiga->cia_requests & request_bit(cia)) && amiga->alarms[alarm] == CLOCK_NEVER)
+            chips_set_alarm(amiga, alarm, chips_now(amiga) + REQUEST_DELAY_SLOTS);
+    }
     uint64_t next = MIN(cia_next_interrupt(&amiga->cias[0]), cia_next_interrupt(&amiga->cias[1]));
     next = MIN(next, keyboard_next_event(&amiga->keyboard));
     chips_set_alarm(amiga, ALARM_CIAS, next == CIA_NEVER ? CLOCK_NEVER : MAX(next, tick(amiga) + 1) * E_CLOCK_SLOTS);

@@ -7,15 +7,25 @@ enum {
     BLIT_START_SLOTS = 1,
 };
 
-/* The first slot in which the bitplanes feel a write to DMACON, DIWxxx or DDFxxx. The copper's is a slot slower. */
+/* The copper's word is taken at the start of its slot, and the CPU's at the end. */
+static int write_hpos(const Amiga *amiga, Writer writer)
+{
+    return amiga->chips_hpos - (writer == WRITER_COPPER);
+}
+
 static int planes_feel_from(const Amiga *amiga, Writer writer)
 {
-    return amiga->chips_hpos + PLANE_PIPELINE_SLOTS + (writer == WRITER_COPPER);
+    return write_hpos(amiga, writer) + PLANE_PIPELINE_SLOTS;
+}
+
+static void set_interrupts(Amiga *amiga, uint16_t intena, uint16_t intreq, Writer writer)
+{
+    interrupts_set(&amiga->interrupts, intena, intreq, beam_clock(&amiga->beam, write_hpos(amiga, writer)));
 }
 
 static void write_denise(Amiga *amiga, unsigned reg, uint16_t value, Writer writer)
 {
-    denise_write(&amiga->denise, (unsigned)(amiga->chips_hpos - (writer == WRITER_COPPER)), reg, value);
+    denise_write(&amiga->denise, (unsigned)write_hpos(amiga, writer), reg, value);
 }
 
 static void write_paula(Board *board, unsigned reg, uint16_t value)
@@ -44,14 +54,14 @@ static void write_dmacon(Board *board, uint16_t value, Writer writer)
         dma_run_paula(board, chips_now(amiga));
     }
     if (switched & DMACON_COPEN)
-        copper_wake(board, amiga->chips_hpos + 1);
+        copper_wake(board, write_hpos(amiga, writer) + 1);
     if (switched & DMACON_BPLEN)
         dma_replan_planes(amiga, planes_feel_from(amiga, writer));
     else if (switched & DMACON_SPREN)
         dma_replan_early(amiga);
 }
 
-static void write_intreq(Board *board, uint16_t value)
+static void write_intreq(Board *board, uint16_t value, Writer writer)
 {
     Amiga *amiga = &board->amiga;
     Interrupts *interrupts = &amiga->interrupts;
@@ -59,8 +69,7 @@ static void write_intreq(Board *board, uint16_t value)
         dma_settle(board);
         dma_run_paula(board, chips_now(amiga));
     }
-    interrupts_set(interrupts, interrupts->intena, set_or_clear(interrupts->intreq, value) | cias_requests(amiga),
-                   chips_now(amiga));
+    set_interrupts(amiga, interrupts->intena, set_or_clear(interrupts->intreq, value) | amiga->cia_requests, writer);
     if (value & INT_AUDIO)
         dma_run_paula(board, chips_now(amiga));
 }
@@ -176,10 +185,8 @@ static void write_single(Board *board, unsigned reg, uint16_t value, Writer writ
     case DDFSTRT: write_extent(board, &bitplanes->ddfstrt, value, writer); break;
     case DDFSTOP: write_extent(board, &bitplanes->ddfstop, value, writer); break;
     case DMACON: write_dmacon(board, value, writer); break;
-    case INTENA:
-        interrupts_set(interrupts, set_or_clear(interrupts->intena, value), interrupts->intreq, chips_now(amiga));
-        break;
-    case INTREQ: write_intreq(board, value); break;
+    case INTENA: set_interrupts(amiga, set_or_clear(interrupts->intena, value), interrupts->intreq, writer); break;
+    case INTREQ: write_intreq(board, value, writer); break;
     case BPLCON0: write_bplcon0(board, value, writer); break;
     case CLXCON:
     case BPLCON1:

@@ -144,7 +144,10 @@ elapsed:    move.l  VPOSR(a5),d0
             bne.s   elapsed
             moveq   #0,d1
             move.b  d0,d1
-            lsr.l   #8,d0
+            cmp.w   #2,d1                   ; The line's number changes two clocks late
+            bhs.s   .settled
+            add.w   #LINE_CLOCKS,d1
+.settled:   lsr.l   #8,d0
             and.w   #$1ff,d0
             sub.w   #START_LINE,d0
             bpl.s   .same_frame
