@@ -111,11 +111,15 @@ static Verdict judge_cost(const Counts *counts, Remark *remark)
     return VERDICT_FALSE;
 }
 
+bool remark_crosses(const Counts *counts, const Remark *remark)
+{
+    return !is_macro(counts, remark) &&
+           remark->true_cost > (int)cycles_within_page(counts->steps[remark->last].instruction);
+}
+
 bool remark_omits_crossing(const Counts *counts, const Remark *remark)
 {
-    const Step *step = &counts->steps[remark->last];
-    return remark->cost == VERDICT_FALSE && !is_macro(counts, remark) && remark_may_be_cost(counts, remark) &&
-           remark->true_cost > (int)cycles_within_page(step->instruction);
+    return remark->cost == VERDICT_FALSE && remark_may_be_cost(counts, remark) && remark_crosses(counts, remark);
 }
 
 void counts_judge_costs(Counts *counts)

@@ -22,11 +22,6 @@ static bool is_within(const SourceLine *line, const SourceLine *call)
     return line;
 }
 
-static bool is_straight(const Step *step)
-{
-    return step->falls && !step->syncs && !step_branches(step) && step->instruction.operation != OP_JSR;
-}
-
 /* The comment on a macro call speaks of all that it expands to, and goes before one on the macro's last line. */
 static bool find_remark(const Counts *counts, int last, Remark *remark)
 {
@@ -43,9 +38,9 @@ static bool find_remark(const Counts *counts, int last, Remark *remark)
         return remark->line;
     /* The macro may end in data, or begin with it. */
     const SourceLine *next = program_line_at(counts->program, steps[last].line->offset + steps[last].line->size);
-    bool straight = is_straight(&steps[last]);
+    bool straight = step_is_straight(&steps[last]);
     for (; remark->first > 0 && is_within(steps[remark->first - 1].line, remark->line); remark->first--) {
-        straight &= is_straight(&steps[remark->first - 1]);
+        straight &= step_is_straight(&steps[remark->first - 1]);
         remark->cycles += steps[remark->first - 1].cycles;
     }
     straight &= !is_within(program_line_at(counts->program, steps[remark->first].line->offset - 1), remark->line);

@@ -9,6 +9,9 @@
 #include "check/atari/count_comment.h"
 #include "check/atari/cycle_set.h"
 #include "check/atari/flow.h"
+#include "check/report.h"
+
+#define CYCLE_COMMENT_RULE_NAME "cycle-comment"
 
 /* What a run saw of the indexed reads and taken branches. Each array has a flag for each byte of the image. */
 typedef struct {
@@ -74,6 +77,10 @@ void counts_judge_totals(Counts *counts);
 int counts_origin(const Counts *counts, int sync);
 /* Whether the lead could be the cost of that code, if pages were crossed or not as the author pleased. */
 bool remark_may_be_cost(const Counts *counts, const Remark *remark);
+/* Whether its true cost includes a page crossing. */
+bool remark_crosses(const Counts *counts, const Remark *remark);
+/* Whether the report blames the instruction at this offset for crossing a page. */
+bool report_blames(const Report *report, uint32_t offset);
 /* Whether its cost is false only in leaving out a page crossing. */
 bool remark_omits_crossing(const Counts *counts, const Remark *remark);
 

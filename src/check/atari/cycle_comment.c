@@ -108,8 +108,7 @@ static void warn(Checker *checker, const Counts *counts, const Remark *remark)
                  plural(followers), followers == 1 ? "ies" : "y", program_path(counts->program));
 }
 
-/* There the comment is right, and the layout is wrong. */
-static bool is_reported_crossing(const Report *report, uint32_t offset)
+bool report_blames(const Report *report, uint32_t offset)
 {
     for (unsigned i = 0; i < report->findings->len; i++) {
         const GArray *sites = ((const Finding *)report->findings->pdata[i])->sites;
@@ -127,11 +126,11 @@ static void judge(Checker *checker, void *state)
     g_autoptr(Counts) counts =
         counts_new(checker->target->program, (CrossingsSeen){checker->stayed_in_page + lead, crossings + lead});
     counts_judge(counts);
+    /* Where a crossing does harm, the comment is right and the layout is wrong. */
     for (const Remark *remark = counts->remarks; remark < counts->remarks + counts->remark_count; remark++)
-        if (remark_is_false(remark) &&
-            !(remark_omits_crossing(counts, remark) &&
-              is_reported_crossing(checker->report, counts->steps[remark->last].line->offset)))
+        if (remark_is_false(remark) && !(remark_omits_crossing(counts, remark) &&
+                                         report_blames(checker->report, counts->steps[remark->last].line->offset)))
             warn(checker, counts, remark);
 }
 
-const Rule CYCLE_COMMENT_RULE = {"cycle-comment", sizeof(State), KIND(CROSSING), observe, NULL, judge};
+const Rule CYCLE_COMMENT_RULE = {CYCLE_COMMENT_RULE_NAME, sizeof(State), KIND(CROSSING), observe, NULL, judge};

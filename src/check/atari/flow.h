@@ -28,6 +28,12 @@ static inline bool step_branches(const Step *step)
     return step->instruction.mode == MODE_REL;
 }
 
+/* Whether the next step follows it, and after a time that is known. */
+static inline bool step_is_straight(const Step *step)
+{
+    return step->falls && !step->syncs && !step_branches(step) && step->instruction.operation != OP_JSR;
+}
+
 /* The cycles from a JSR to its return, if the routine has no choices and no WSYNC. Otherwise 0. */
 unsigned flow_call_cycles(const Step *steps, const Step *call);
 /* The TIA register that it stores to, before any index is added, or -1. */

@@ -1,0 +1,133 @@
+#include "fix/fix.h"
+
+#include "fix/realign.h"
+#include "fix/recount.h"
+
+#include <string.h>
+
+/* A corrected comment can change what its neighbours are taken for, so the work is repeated until it changes nothing.
+ */
+enum { MOST_PASSES = 6 };
+
+typedef unsigned Editor(Revision *revision, const Version *version);
+
+void fix_refuse(Fix *fix, const SourceLine *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Refusal refusal = {g_strdup(line ? line->file : NULL), line ? line->number : 0, g_steal_pointer(&text)};
+    g_array_append_val(fix->refusals, refusal);
+}
+
+static void refusal_clear(void *refusal)
+{
+    g_free(((Refusal *)refusal)->file);
+    g_free(((Refusal *)refusal)->text);
+}
+
+static bool have_same_rom(const Version *one, const Version *other)
+{
+    const Cartridge *first = &one->target->cart, *second = &other->target->cart;
+    return first->size == second->size && memcmp(first->rom, second->rom, first->size) == 0;
+}
+
+/* Keeps an edit to comments if it leaves the ROM as it was. Returns the number of lines changed. */
+static unsigned edit_comments(Version **version, Editor *edit, Fix *fix)
+{
+    g_autoptr(Revision) revision = revision_copy((*version)->revision);
+    unsigned lines = edit(revision, *version);
+    if (lines == 0)
+        return 0;
+    g_autoptr(Version) edited = version_assemble(g_steal_pointer(&revision), (*version)->brief, NULL);
+    if (!edited || !have_same_rom(edited, *version)) {
+        fix_refuse(fix, NULL, "the comments are left as they are, since editing them would change the program");
+        return 0;
+    }
+    version_check(edited);
+    version_free(*version);
+    *version = g_steal_pointer(&edited);
+    return lines;
+}
+
+static bool is_stale_count(const Finding *finding)
+{
+    return g_str_equal(finding->rule, CYCLE_COMMENT_RULE_NAME);
+}
+
+static unsigned correct_comments(Version **version, Fix *fix)
+{
+    const GPtrArray *findings = (*version)->report->findings;
+    for (unsigned i = 0; i < findings->len; i++)
+        if (is_stale_count(findings->pdata[i]))
+            return edit_comments(version, recount, fix);
+    return 0;
+}
+
+static void mend(Version **version, Fix *fix)
+{
+    for (unsigned pass = 0, changes = 1; changes > 0 && pass < MOST_PASSES; pass++) {
+        g_array_set_size(fix->refusals, 0);
+        Version *realigned = realign(*version, fix);
+        if (realigned) {
+            version_free(*version);
+            *version = realigned;
+        }
+        unsigned errors = report_count((*version)->report, SEVERITY_ERROR);
+        for (unsigned more = 1, rounds = 0; more > 0 && rounds < MOST_PASSES; rounds++) {
+            unsigned corrections = correct_comments(version, fix);
+            unsigned annotations =
+                !corrections && (*version)->brief->options->annotate ? edit_comments(version, annotate, fix) : 0;
+            fix->corrections += corrections;
+            fix->annotations += annotations;
+            more = corrections + annotations;
+        }
+        /* A second search may get further, and a comment that was untrue may have hidden a crossing. */
+        changes = (realigned && fix->refusals->len > 0) || report_count((*version)->report, SEVERITY_ERROR) > errors;
+    }
+}
+
+static void explain_counts(const Version *version, Fix *fix)
+{
+    for (unsigned i = 0; i < version->report->findings->len; i++) {
+        const Finding *finding = version->report->findings->pdata[i];
+        if (is_stale_count(finding))
+            fix_refuse(fix, finding->place.line,
+                       "%s. It is left, as the run does not show whether the comment or the code is at fault",
+                       finding->message);
+    }
+}
+
+Fix *fix_source(const char *path, const FixOptions *options, GError **error)
+{
+    g_autoptr(GArray) plays = g_array_new(false, false, sizeof(CheckOptions));
+    g_array_append_val(plays, options->check);
+    Brief brief = {options, plays};
+    Revision *revision = revision_new(path, error);
+    g_autoptr(Version) version = revision ? version_assemble(revision, &brief, error) : NULL;
+    if (!version)
+        return NULL;
+    const Program *program = version->target->program;
+    if (version->target->platform != PLATFORM_ATARI2600 || program_caveat(program)) {
+        fail(error, "%s: %s", path, program_caveat(program) ? program_caveat(program) : "fix is for Atari 2600 source");
+        return NULL;
+    }
+    version_check(version);
+    g_autoptr(Fix) fix = g_new0(Fix, 1);
+    fix->refusals = g_array_new(false, false, sizeof(Refusal));
+    g_array_set_clear_func(fix->refusals, refusal_clear);
+    mend(&version, fix);
+    explain_counts(version, fix);
+    fix->revision = revision_copy(version->revision);
+    fix->errors = report_count(version->report, SEVERITY_ERROR);
+    fix->warnings = report_count(version->report, SEVERITY_WARNING);
+    return version_meets_assertions(version, error) ? g_steal_pointer(&fix) : NULL;
+}
+
+void fix_free(Fix *fix)
+{
+    g_clear_pointer(&fix->revision, revision_free);
+    g_array_unref(fix->refusals);
+    g_free(fix);
+}

@@ -1,0 +1,163 @@
+#include "fix/survey.h"
+
+#include "check/atari/cost.h"
+#include "check/atari/player.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum { START_UP_FIELDS = 4 };
+
+typedef struct {
+    const Target *target;
+    Survey *survey;
+    GHashTable *known; /* site and page -> index of the Crossing, from 1 */
+    bool steady, blanked;
+} Surveyor;
+
+static bool in_image(const Surveyor *surveyor, Site site)
+{
+    return site >= surveyor->target->lead && site < surveyor->target->cart.size;
+}
+
+static void note_crossing(Surveyor *surveyor, const Event *event)
+{
+    GArray *crossings = surveyor->survey->crossings;
+    uint32_t site = event->site - surveyor->target->lead;
+    uint16_t base = (uint16_t)(event->address - event->amount);
+    Crossing now = {site, MIN(base, event->address), MAX(base, event->address), event->address};
+    void *key = GUINT_TO_POINTER(site << 8 | now.last >> 8);
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(surveyor->known, key));
+    if (!number) {
+        g_array_append_val(crossings, now);
+        g_hash_table_insert(surveyor->known, key, GUINT_TO_POINTER(crossings->len));
+        ((uint8_t *)surveyor->survey->seen.crossed)[site] = true;
+        return;
+    }
+    Crossing *crossing = &g_array_index(crossings, Crossing, number - 1);
+    crossing->first = MIN(crossing->first, now.first);
+    crossing->last = MAX(crossing->last, now.last);
+}
+
+static void note_step(Surveyor *surveyor, const Event *step, const Event *next)
+{
+    const Target *target = surveyor->target;
+    Visit *visit = &surveyor->survey->visits[step->site - target->lead];
+    const uint8_t *code = target->cart.rom + step->site;
+    Mode mode = OPCODES[*code].mode;
+    if ((mode == MODE_ABX || mode == MODE_ABY) && step->site + 2 < target->cart.size) {
+        uint16_t address =
+            (uint16_t)((code[1] | code[2] << 8) + (mode == MODE_ABX ? step->address >> 8 : step->address & 0xFF));
+        visit->lowest = visit->ran ? MIN(visit->lowest, address) : address;
+        visit->highest = MAX(visit->highest, address);
+    }
+    visit->ran = true;
+    if (!surveyor->steady || !next)
+        return;
+    int row = event_line(step) - first_visible_line(target->tv), cycle = event_cycle(next);
+    visit->in_picture |= !surveyor->blanked && row >= 0 && row < visible_lines(target->tv);
+    visit->end_cycle = (int8_t)(visit->end_cycle == NOT_SEEN || visit->end_cycle == cycle ? cycle : VARIES);
+}
+
+static void read_events(Surveyor *surveyor, const Player *player)
+{
+    const Event *step = NULL;
+    FOR_EACH_EVENT(event, player) {
+        if (event->kind == EVENT_CROSSING && in_image(surveyor, event->site))
+            note_crossing(surveyor, event);
+        else if (event->kind == EVENT_TIA_WRITE && event->address == VBLANK)
+            surveyor->blanked = event->value & VBLANK_ON;
+        if (event->kind != EVENT_STEP)
+            continue;
+        if (step)
+            note_step(surveyor, step, event);
+        step = in_image(surveyor, event->site) ? event : NULL;
+    }
+    if (step)
+        note_step(surveyor, step, NULL);
+}
+
+static uint64_t hash_field(const Player *player, Tv tv, uint64_t hash)
+{
+    int first = first_visible_line(tv), end = MIN(first + visible_lines(tv), player->painted_lines);
+    hash = XXH3_64bits_withSeed(player->rows[first], (size_t)MAX(end - first, 0) * LINE_PIXELS,
+                                hash + (unsigned)player->lines);
+    /* Authors leave any bits at all in the parts of these registers that do not exist. */
+    const uint8_t *registers = player->console.tia.registers;
+    for (unsigned channel = 0; channel < 2; channel++) {
+        unsigned volume = registers[AUDV0 + channel] & 0x0FU;
+        unsigned tone = (registers[AUDC0 + channel] & 0x0FU) << 5 | (registers[AUDF0 + channel] & 0x1FU);
+        hash = hash * 8191 + (volume ? tone << 4 | volume : 0);
+    }
+    return hash;
+}
+
+static void bend_reported(uint16_t *bends, const Report *report)
+{
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        const GArray *sites = ((const Finding *)report->findings->pdata[i])->sites;
+        for (unsigned k = 0; sites && k < sites->len; k++)
+            bends[g_array_index(sites, uint32_t, k)] = BEND_NO_CROSSING;
+    }
+}
+
+static Player *power_on(const Target *target, const CheckOptions *options, const uint16_t *bends, uint8_t *stayed)
+{
+    Player *player = player_new(&target->cart, options->input, bends, stayed);
+    console_power_on(&player->console, &target->cart, target->tv, target->cart.type->start_bank);
+    return player;
+}
+
+uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report)
+{
+    size_t sites = target->cart.size + ADDRESS_SPACE;
+    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
+    g_autofree uint8_t *stayed = g_new0(uint8_t, sites);
+    bend_reported(bends + target->lead, report);
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < plays->len; i++) {
+        const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
+        g_autofree Player *player = power_on(target, play, bends, stayed);
+        for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
+            player_run_field(player, true, play->frames);
+            hash = fields < START_UP_FIELDS ? hash : hash_field(player, target->tv, hash);
+        }
+    }
+    return hash;
+}
+
+Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
+{
+    size_t sites = target->cart.size + ADDRESS_SPACE;
+    Survey *survey = g_new(Survey, 1);
+    uint8_t *flags = g_new0(uint8_t, 2 * sites);
+    *survey = (Survey){g_array_new(false, false, sizeof(Crossing)),
+                       {flags + target->lead, flags + sites},
+                       tracing ? g_new(Visit, sites) : NULL,
+                       flags};
+    for (size_t i = 0; tracing && i < sites; i++)
+        survey->visits[i] = (Visit){.end_cycle = NOT_SEEN};
+    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
+
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    Surveyor surveyor = {.target = target, .survey = survey, .known = known};
+    for (unsigned i = 0; i < plays->len; i++) {
+        const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
+        g_autofree Player *player = power_on(target, play, bends, flags);
+        player->watch.tracing = tracing;
+        for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
+            surveyor.steady = fields >= START_UP_FIELDS;
+            player_run_field(player, false, play->frames);
+            read_events(&surveyor, player);
+        }
+    }
+    return survey;
+}
+
+void survey_free(Survey *survey)
+{
+    g_array_unref(survey->crossings);
+    g_free(survey->flags);
+    g_free(survey->visits);
+    g_free(survey);
+}

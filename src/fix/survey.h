@@ -1,0 +1,37 @@
+/* What a run shows that `fix` needs and `check` does not keep. The plays are an array of CheckOptions. Sites are
+ * offsets in the program's image. */
+#pragma once
+
+#include "check/atari/counts.h"
+#include "check/check.h"
+
+/* All the times that one instruction crossed into one page. */
+typedef struct {
+    uint32_t site;
+    uint16_t first, last; /* the addresses that would have had to share a page */
+    uint16_t reached;     /* one that was read, or branched to */
+} Crossing;
+
+enum { NOT_SEEN = -1, VARIES = -2 };
+
+/* Of the instruction at one site. */
+typedef struct {
+    bool ran, in_picture;
+    int8_t end_cycle;         /* in the scanline, after start-up; or NOT_SEEN or VARIES */
+    uint16_t lowest, highest; /* that it read through an index, from an absolute address */
+} Visit;
+
+typedef struct {
+    GArray *crossings;
+    CrossingsSeen seen;
+
+    Visit *visits;  /* only if tracing */
+    uint8_t *flags; /* owns `seen` */
+} Survey;
+
+/* A hash of the picture and the sound after start-up, were the report's page crossings to cost nothing. */
+uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report);
+/* Runs it as it is, and follows every instruction if `tracing`. */
+Survey *survey_code(const Target *target, const GArray *plays, bool tracing);
+void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
