@@ -116,18 +116,17 @@ static void delete_io_request(System *system)
 }
 
 // clang-format off
-const LibraryCall exec_device_calls[] = {
-    {444, {open_device, NO_CODE}},
-    {450, {serve_nothing, NO_CODE}}, /* CloseDevice */
-    {456, {do_io, NO_CODE}},
-    {462, {send_io, NO_CODE}},
-    {468, {check_io, NO_CODE}},
-    {474, {wait_io, NO_CODE}},
-    {480, {serve_zero, NO_CODE}},    /* AbortIO */
-    {654, {create_io_request, NO_CODE}},
-    {660, {delete_io_request, NO_CODE}},
-    {0},
+const CallTable exec_device_calls = {
+    [SLOT(444)] = {open_device, NO_CODE},
+    [SLOT(450)] = {serve_nothing, NO_CODE}, /* CloseDevice */
+    [SLOT(456)] = {do_io, NO_CODE},
+    [SLOT(462)] = {send_io, NO_CODE},
+    [SLOT(468)] = {check_io, NO_CODE},
+    [SLOT(474)] = {wait_io, NO_CODE},
+    [SLOT(480)] = {serve_zero, NO_CODE},    /* AbortIO */
+    [SLOT(654)] = {create_io_request, NO_CODE},
+    [SLOT(660)] = {delete_io_request, NO_CODE},
 };
 // clang-format on
 
-const LibraryCall device_calls[] = {{DEV_BEGINIO, {begin_io, NO_CODE}}, {0}};
+const CallTable device_calls = {[SLOT(DEV_BEGINIO)] = {begin_io, NO_CODE}};

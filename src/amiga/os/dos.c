@@ -391,37 +391,36 @@ static const uint16_t delay[] = {
 
 static const uint16_t date_stamp[] = {READ_FRAME_COUNT, SERVE, OPCODE_RTS};
 
-const LibraryCall dos_calls[] = {
-    {198, {ticks_to_frames, CODE(delay)}},
-    {30, {open_file, NO_CODE}},
-    {36, {release, NO_CODE}},
-    {42, {read_file, NO_CODE}},
-    {48, {write_file, NO_CODE}},
-    {54, {console, NO_CODE}},        /* Input */
-    {60, {console, NO_CODE}},        /* Output */
-    {66, {seek, NO_CODE}},
-    {72, {refuse_change, NO_CODE}},  /* DeleteFile */
-    {78, {refuse_change, NO_CODE}},  /* Rename */
-    {84, {lock, NO_CODE}},
-    {90, {release, NO_CODE}},
-    {96, {dup_lock, NO_CODE}},
-    {102, {examine, NO_CODE}},
-    {108, {ex_next, NO_CODE}},
-    {120, {refuse_change, NO_CODE}}, /* CreateDir */
-    {126, {current_dir, NO_CODE}},
-    {132, {io_err, NO_CODE}},
-    {144, {exit_program, NO_CODE}},
-    {192, {fill_date_stamp, CODE(date_stamp)}},
-    {204, {serve_zero, NO_CODE}},    /* WaitForChar */
-    {210, {parent_dir, NO_CODE}},
-    {216, {is_interactive, NO_CODE}},
-    {228, {alloc_dos_object, NO_CODE}},
-    {234, {free_dos_object, NO_CODE}},
-    {360, {serve_true, NO_CODE}},    /* Flush */
-    {390, {examine, NO_CODE}},
-    {600, {get_program_dir, NO_CODE}},
-    {948, {put_str, NO_CODE}},
-    {954, {v_printf, NO_CODE}},
-    {0},
+const CallTable dos_calls = {
+    [SLOT(30)] = {open_file, NO_CODE},
+    [SLOT(36)] = {release, NO_CODE},
+    [SLOT(42)] = {read_file, NO_CODE},
+    [SLOT(48)] = {write_file, NO_CODE},
+    [SLOT(54)] = {console, NO_CODE},        /* Input */
+    [SLOT(60)] = {console, NO_CODE},        /* Output */
+    [SLOT(66)] = {seek, NO_CODE},
+    [SLOT(72)] = {refuse_change, NO_CODE},  /* DeleteFile */
+    [SLOT(78)] = {refuse_change, NO_CODE},  /* Rename */
+    [SLOT(84)] = {lock, NO_CODE},
+    [SLOT(90)] = {release, NO_CODE},
+    [SLOT(96)] = {dup_lock, NO_CODE},
+    [SLOT(102)] = {examine, NO_CODE},
+    [SLOT(108)] = {ex_next, NO_CODE},
+    [SLOT(120)] = {refuse_change, NO_CODE}, /* CreateDir */
+    [SLOT(126)] = {current_dir, NO_CODE},
+    [SLOT(132)] = {io_err, NO_CODE},
+    [SLOT(144)] = {exit_program, NO_CODE},
+    [SLOT(192)] = {fill_date_stamp, CODE(date_stamp)},
+    [SLOT(198)] = {ticks_to_frames, CODE(delay)},
+    [SLOT(204)] = {serve_zero, NO_CODE},    /* WaitForChar */
+    [SLOT(210)] = {parent_dir, NO_CODE},
+    [SLOT(216)] = {is_interactive, NO_CODE},
+    [SLOT(228)] = {alloc_dos_object, NO_CODE},
+    [SLOT(234)] = {free_dos_object, NO_CODE},
+    [SLOT(360)] = {serve_true, NO_CODE},    /* Flush */
+    [SLOT(390)] = {examine, NO_CODE},
+    [SLOT(600)] = {get_program_dir, NO_CODE},
+    [SLOT(948)] = {put_str, NO_CODE},
+    [SLOT(954)] = {v_printf, NO_CODE},
 };
 // clang-format on

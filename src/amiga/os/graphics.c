@@ -98,30 +98,28 @@ static const uint16_t v_beam_pos[] = {
     OPCODE_RTS,
 };
 
-const LibraryCall graphics_calls[] = {
-    {228, {NULL, CODE(wait_blit)}},
-    {270, {NULL, CODE(wait_tof)}},
-    {222, {load_view, NO_CODE}},
-    {384, {NULL, CODE(v_beam_pos)}},
-    {456, {NULL, CODE(only_return)}}, /* OwnBlitter */
-    {462, {NULL, CODE(only_return)}}, /* DisownBlitter */
-    {492, {alloc_raster, NO_CODE}},
-    {498, {free_raster, NO_CODE}},
-    {0},
+const CallTable graphics_calls = {
+    [SLOT(222)] = {load_view, NO_CODE},
+    [SLOT(228)] = {NULL, CODE(wait_blit)},
+    [SLOT(270)] = {NULL, CODE(wait_tof)},
+    [SLOT(384)] = {NULL, CODE(v_beam_pos)},
+    [SLOT(456)] = {NULL, CODE(only_return)}, /* OwnBlitter */
+    [SLOT(462)] = {NULL, CODE(only_return)}, /* DisownBlitter */
+    [SLOT(492)] = {alloc_raster, NO_CODE},
+    [SLOT(498)] = {free_raster, NO_CODE},
 };
 
-const LibraryCall intuition_calls[] = {
-    {78, {serve_true, NO_CODE}},    /* CloseWorkBench */
-    {84, {give_time, CODE(current_time)}},
-    {96, {serve_nothing, NO_CODE}}, /* DisplayBeep */
-    {210, {serve_true, NO_CODE}},   /* OpenWorkBench */
-    {294, {view_address, NO_CODE}},
-    {336, {serve_true, NO_CODE}},   /* WBenchToBack */
-    {342, {serve_true, NO_CODE}},   /* WBenchToFront */
-    {384, {serve_zero, NO_CODE}},   /* RemakeDisplay */
-    {390, {serve_zero, NO_CODE}},   /* RethinkDisplay */
-    {414, {serve_zero, NO_CODE}},   /* LockIBase */
-    {420, {serve_nothing, NO_CODE}}, /* UnlockIBase */
-    {0},
+const CallTable intuition_calls = {
+    [SLOT(78)] = {serve_true, NO_CODE},     /* CloseWorkBench */
+    [SLOT(84)] = {give_time, CODE(current_time)},
+    [SLOT(96)] = {serve_nothing, NO_CODE},  /* DisplayBeep */
+    [SLOT(210)] = {serve_true, NO_CODE},    /* OpenWorkBench */
+    [SLOT(294)] = {view_address, NO_CODE},
+    [SLOT(336)] = {serve_true, NO_CODE},    /* WBenchToBack */
+    [SLOT(342)] = {serve_true, NO_CODE},    /* WBenchToFront */
+    [SLOT(384)] = {serve_zero, NO_CODE},    /* RemakeDisplay */
+    [SLOT(390)] = {serve_zero, NO_CODE},    /* RethinkDisplay */
+    [SLOT(414)] = {serve_zero, NO_CODE},    /* LockIBase */
+    [SLOT(420)] = {serve_nothing, NO_CODE}, /* UnlockIBase */
 };
 // clang-format on

@@ -251,14 +251,13 @@ static const uint16_t cause[] = {
     OPCODE_RTS,
 };
 
-const LibraryCall exec_interrupt_calls[] = {
-    {120, {NULL, CODE(disable)}},
-    {126, {NULL, CODE(enable)}},
-    {162, {set_int_vector, NO_CODE}},
-    {168, {add_int_server, CODE(then_set_intena)}},
-    {174, {rem_int_server, CODE(then_set_intena)}},
-    {180, {prepare_soft_interrupt, CODE(cause)}},
-    {0},
+const CallTable exec_interrupt_calls = {
+    [SLOT(120)] = {NULL, CODE(disable)},
+    [SLOT(126)] = {NULL, CODE(enable)},
+    [SLOT(162)] = {set_int_vector, NO_CODE},
+    [SLOT(168)] = {add_int_server, CODE(then_set_intena)},
+    [SLOT(174)] = {rem_int_server, CODE(then_set_intena)},
+    [SLOT(180)] = {prepare_soft_interrupt, CODE(cause)},
 };
 
 static const uint16_t then_set_icr_and_intena[] = {
@@ -272,11 +271,10 @@ static const uint16_t then_set_icr[] = {SERVE, 0x1081, 0x4A80, OPCODE_RTS}; /* m
 /* SetICR can clear requests here, but not raise them. */
 static const uint16_t read_icr[] = {SERVE, 0x7000, 0x1010, OPCODE_RTS};     /* moveq #0,d0; move.b (a0),d0 */
 
-const LibraryCall cia_calls[] = {
-    {6, {add_icr_vector, CODE(then_set_icr_and_intena)}},
-    {12, {rem_icr_vector, CODE(then_set_icr_and_intena)}},
-    {18, {able_icr, CODE(then_set_icr)}},
-    {24, {point_at_icr, CODE(read_icr)}},
-    {0},
+const CallTable cia_calls = {
+    [SLOT(6)] = {add_icr_vector, CODE(then_set_icr_and_intena)},
+    [SLOT(12)] = {rem_icr_vector, CODE(then_set_icr_and_intena)},
+    [SLOT(18)] = {able_icr, CODE(then_set_icr)},
+    [SLOT(24)] = {point_at_icr, CODE(read_icr)},
 };
 // clang-format on

@@ -175,26 +175,25 @@ static const uint16_t raw_do_fmt[] = {
     OPCODE_RTS,
 };
 
-const LibraryCall exec_calls[] = {
-    {30, {supervisor, NO_CODE}},
-    {108, {alert, NO_CODE}},
-    {144, {set_sr, NO_CODE}},
-    {150, {super_state, NO_CODE}},
-    {156, {user_state, NO_CODE}},
-    {408, {open_library, NO_CODE}},  /* OldOpenLibrary */
-    {414, {serve_nothing, NO_CODE}}, /* CloseLibrary */
-    {420, {set_function, NO_CODE}},
-    {498, {open_library, NO_CODE}},  /* OpenResource */
-    {504, {serve_nothing, NO_CODE}}, /* RawIOInit */
-    {516, {raw_put_char, NO_CODE}},
-    {522, {format_on_stack, CODE(raw_do_fmt)}},
-    {528, {get_cc, NO_CODE}},
-    {552, {open_library, NO_CODE}},
-    {636, {serve_nothing, NO_CODE}}, /* CacheClearU */
-    {642, {serve_nothing, NO_CODE}}, /* CacheClearE */
-    {648, {serve_zero, NO_CODE}},    /* CacheControl */
-    {726, {cold_reboot, NO_CODE}},
-    {732, {stack_swap, NO_CODE}},
-    {0},
+const CallTable exec_calls = {
+    [SLOT(30)] = {supervisor, NO_CODE},
+    [SLOT(108)] = {alert, NO_CODE},
+    [SLOT(144)] = {set_sr, NO_CODE},
+    [SLOT(150)] = {super_state, NO_CODE},
+    [SLOT(156)] = {user_state, NO_CODE},
+    [SLOT(408)] = {open_library, NO_CODE},  /* OldOpenLibrary */
+    [SLOT(414)] = {serve_nothing, NO_CODE}, /* CloseLibrary */
+    [SLOT(420)] = {set_function, NO_CODE},
+    [SLOT(498)] = {open_library, NO_CODE},  /* OpenResource */
+    [SLOT(504)] = {serve_nothing, NO_CODE}, /* RawIOInit */
+    [SLOT(516)] = {raw_put_char, NO_CODE},
+    [SLOT(522)] = {format_on_stack, CODE(raw_do_fmt)},
+    [SLOT(528)] = {get_cc, NO_CODE},
+    [SLOT(552)] = {open_library, NO_CODE},
+    [SLOT(636)] = {serve_nothing, NO_CODE}, /* CacheClearU */
+    [SLOT(642)] = {serve_nothing, NO_CODE}, /* CacheClearE */
+    [SLOT(648)] = {serve_zero, NO_CODE},    /* CacheControl */
+    [SLOT(726)] = {cold_reboot, NO_CODE},
+    [SLOT(732)] = {stack_swap, NO_CODE},
 };
 // clang-format on

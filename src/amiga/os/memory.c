@@ -254,16 +254,15 @@ static const uint16_t copy_mem[] = {
     OPCODE_RTS,
 };
 
-const LibraryCall exec_memory_calls[] = {
-    {198, {alloc_mem, NO_CODE}},
-    {204, {alloc_abs, NO_CODE}},
-    {210, {free_mem, NO_CODE}},
-    {216, {avail_mem, NO_CODE}},
-    {534, {type_of_mem, NO_CODE}},
-    {624, {NULL, CODE(copy_mem)}},
-    {630, {NULL, CODE(copy_mem)}}, /* CopyMemQuick */
-    {684, {alloc_vec, NO_CODE}},
-    {690, {free_vec, NO_CODE}},
-    {0},
+const CallTable exec_memory_calls = {
+    [SLOT(198)] = {alloc_mem, NO_CODE},
+    [SLOT(204)] = {alloc_abs, NO_CODE},
+    [SLOT(210)] = {free_mem, NO_CODE},
+    [SLOT(216)] = {avail_mem, NO_CODE},
+    [SLOT(534)] = {type_of_mem, NO_CODE},
+    [SLOT(624)] = {NULL, CODE(copy_mem)},
+    [SLOT(630)] = {NULL, CODE(copy_mem)}, /* CopyMemQuick */
+    [SLOT(684)] = {alloc_vec, NO_CODE},
+    [SLOT(690)] = {free_vec, NO_CODE},
 };
 // clang-format on

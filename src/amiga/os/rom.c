@@ -1,6 +1,7 @@
 /* The ROM is not stored: each word is looked up in the routine that its address belongs to. */
 #include "amiga/os/rom.h"
 
+#include "base/compiler.h"
 #include "machine/library_names.h"
 
 enum { CALL_CLOCKS = 40, BUSY_SLICE_CLOCKS = 200 };
@@ -54,8 +55,8 @@ static const Routine *system_routine(SystemRoutine routine)
 
 static const Routine *library_routine(OsLibrary library, unsigned offset)
 {
-    static const LibraryCall *const tables[LIBRARY_FIRST_OTHER + 1][6] = {
-        [LIBRARY_EXEC] = {exec_calls, exec_memory_calls, exec_task_calls, exec_interrupt_calls, exec_device_calls},
+    static const Routine *const tables[LIBRARY_FIRST_OTHER + 1][6] = {
+        [LIBRARY_EXEC] = {exec_task_calls, exec_memory_calls, exec_interrupt_calls, exec_calls, exec_device_calls},
         [LIBRARY_INTUITION] = {intuition_calls},
         [LIBRARY_GRAPHICS] = {graphics_calls},
         [LIBRARY_DOS] = {dos_calls},
@@ -63,10 +64,13 @@ static const Routine *library_routine(OsLibrary library, unsigned offset)
         [LIBRARY_CIAB] = {cia_calls},
         [LIBRARY_FIRST_OTHER] = {device_calls},
     };
-    for (const LibraryCall *const *table = tables[MIN(library, LIBRARY_FIRST_OTHER)]; *table; table++)
-        for (const LibraryCall *call = *table; call->offset; call++)
-            if (call->offset == offset)
-                return &call->routine;
+    if (offset > LIBRARY_BASE_OFFSET)
+        return NULL;
+    for (const Routine *const *table = tables[MIN(library, LIBRARY_FIRST_OTHER)]; *table; table++) {
+        const Routine *routine = &(*table)[SLOT(offset)];
+        if (routine->code || routine->serve)
+            return routine;
+    }
     return NULL;
 }
 
@@ -78,7 +82,7 @@ typedef struct {
     const Routine *routine;
 } Place;
 
-static Place locate(uint32_t address)
+ALWAYS_INLINE Place locate(uint32_t address)
 {
     address &= M68K_ADDRESS_MASK;
     uint32_t in_libraries = address - ROM_LIBRARIES, in_routines = address - ROM_ROUTINES;
@@ -95,7 +99,7 @@ static Place locate(uint32_t address)
     return (Place){.kind = IN_NOTHING};
 }
 
-static const uint16_t *word_at(Place place)
+ALWAYS_INLINE const uint16_t *word_at(Place place)
 {
     if (!place.routine)
         return NULL;

@@ -13,17 +13,15 @@ typedef struct {
     size_t words;
 } Routine;
 
-typedef struct {
-    unsigned offset; /* below the library's base */
-    Routine routine;
-} LibraryCall;
+/* Indexed by SLOT of the offset below the library's base. */
+typedef Routine CallTable[LIBRARY_VECTORS + 1];
+#define SLOT(offset) ((offset) / LIB_VECTSIZE)
 
 #define CODE(words) (words), G_N_ELEMENTS(words)
 #define NO_CODE NULL, 0
 
-/* Each table ends with an offset of 0. */
-extern const LibraryCall exec_calls[], exec_memory_calls[], exec_task_calls[], exec_interrupt_calls[],
-    exec_device_calls[], graphics_calls[], intuition_calls[], dos_calls[], cia_calls[], device_calls[];
+extern const CallTable exec_calls, exec_memory_calls, exec_task_calls, exec_interrupt_calls, exec_device_calls,
+    graphics_calls, intuition_calls, dos_calls, cia_calls, device_calls;
 
 typedef enum {
     ROUTINE_START,
@@ -54,7 +52,7 @@ static inline uint32_t routine_address(SystemRoutine routine)
 
 static inline uint32_t call_address(OsLibrary library, unsigned offset)
 {
-    return ROM_LIBRARIES + library * CALLS_SPACE + offset / LIB_VECTSIZE * CALL_SPACE;
+    return ROM_LIBRARIES + library * CALLS_SPACE + SLOT(offset) * CALL_SPACE;
 }
 
 void stop_unserved(System *system, OsLibrary library, unsigned offset);

@@ -245,38 +245,37 @@ static const uint16_t wait_port[] = {
     0x2009, OPCODE_RTS,     /* move.l a1,d0 */
 };
 
-const LibraryCall exec_task_calls[] = {
-    {96, {serve_zero, NO_CODE}}, /* FindResident */
-    {132, {NULL, CODE(forbid)}},
-    {138, {NULL, CODE(permit)}},
-    {234, {insert, NO_CODE}},
-    {240, {add_head, NO_CODE}},
-    {246, {add_tail, NO_CODE}},
-    {252, {remove_node, NO_CODE}},
-    {258, {rem_head, NO_CODE}},
-    {264, {rem_tail, NO_CODE}},
-    {270, {enqueue, NO_CODE}},
-    {276, {find_name, NO_CODE}},
-    {294, {find_task, NO_CODE}},
-    {300, {set_task_pri, NO_CODE}},
-    {306, {set_signal, NO_CODE}},
-    {318, {NULL, CODE(wait_for_signal)}},
-    {324, {signal_task, NO_CODE}},
-    {330, {alloc_signal, NO_CODE}},
-    {336, {free_signal, NO_CODE}},
-    {354, {add_port, NO_CODE}},
-    {360, {serve_nothing, NO_CODE}}, /* RemPort */
-    {366, {put_msg, NO_CODE}},
-    {372, {get_msg, NO_CODE}},
-    {378, {reply_msg, NO_CODE}},
-    {384, {NULL, CODE(wait_port)}},
-    {390, {serve_zero, NO_CODE}},    /* FindPort */
-    {558, {serve_nothing, NO_CODE}}, /* InitSemaphore */
-    {564, {serve_nothing, NO_CODE}}, /* ObtainSemaphore */
-    {570, {serve_nothing, NO_CODE}}, /* ReleaseSemaphore */
-    {576, {serve_true, NO_CODE}},    /* AttemptSemaphore */
-    {666, {create_msg_port, NO_CODE}},
-    {672, {delete_msg_port, NO_CODE}},
-    {0},
+const CallTable exec_task_calls = {
+    [SLOT(96)] = {serve_zero, NO_CODE},     /* FindResident */
+    [SLOT(132)] = {NULL, CODE(forbid)},
+    [SLOT(138)] = {NULL, CODE(permit)},
+    [SLOT(234)] = {insert, NO_CODE},
+    [SLOT(240)] = {add_head, NO_CODE},
+    [SLOT(246)] = {add_tail, NO_CODE},
+    [SLOT(252)] = {remove_node, NO_CODE},
+    [SLOT(258)] = {rem_head, NO_CODE},
+    [SLOT(264)] = {rem_tail, NO_CODE},
+    [SLOT(270)] = {enqueue, NO_CODE},
+    [SLOT(276)] = {find_name, NO_CODE},
+    [SLOT(294)] = {find_task, NO_CODE},
+    [SLOT(300)] = {set_task_pri, NO_CODE},
+    [SLOT(306)] = {set_signal, NO_CODE},
+    [SLOT(318)] = {NULL, CODE(wait_for_signal)},
+    [SLOT(324)] = {signal_task, NO_CODE},
+    [SLOT(330)] = {alloc_signal, NO_CODE},
+    [SLOT(336)] = {free_signal, NO_CODE},
+    [SLOT(354)] = {add_port, NO_CODE},
+    [SLOT(360)] = {serve_nothing, NO_CODE}, /* RemPort */
+    [SLOT(366)] = {put_msg, NO_CODE},
+    [SLOT(372)] = {get_msg, NO_CODE},
+    [SLOT(378)] = {reply_msg, NO_CODE},
+    [SLOT(384)] = {NULL, CODE(wait_port)},
+    [SLOT(390)] = {serve_zero, NO_CODE},    /* FindPort */
+    [SLOT(558)] = {serve_nothing, NO_CODE}, /* InitSemaphore */
+    [SLOT(564)] = {serve_nothing, NO_CODE}, /* ObtainSemaphore */
+    [SLOT(570)] = {serve_nothing, NO_CODE}, /* ReleaseSemaphore */
+    [SLOT(576)] = {serve_true, NO_CODE},    /* AttemptSemaphore */
+    [SLOT(666)] = {create_msg_port, NO_CODE},
+    [SLOT(672)] = {delete_msg_port, NO_CODE},
 };
 // clang-format on
