@@ -4,10 +4,10 @@
 #include "amiga/m68k/m68k.h"
 
 typedef struct {
-    char kind;     /* 'n' for idle clocks, 'r', 'w', or 'i' for an interrupt acknowledge */
+    int kind;      /* 'n' for idle clocks, 'r', 'w', or 'i' for an interrupt acknowledge */
     unsigned size; /* in bytes, or in clocks if idle */
     uint32_t address;
-    uint16_t value;
+    unsigned value;
 } BusCycle;
 
 enum { FLAT_LOG_SIZE = 128 };
