@@ -126,7 +126,7 @@ void amiga_run_frame(Board *board)
     poll_forget(board);
     chips_schedule(board);
     while (amiga->beam.frame == amiga->frames_run) {
-        (board->watch ? cpu_run_watched : cpu_run_unwatched)(board);
+        (board->watch ? m68k_run_watched : m68k_run_unwatched)(board);
         if (amiga->aga.seen && amiga->cpu.activity != M68K_HALTED)
             halt_for_aga(amiga);
         amiga->hpos = chips_run_to(board, amiga->hpos);

@@ -81,5 +81,5 @@ static inline int watch_done(Board *board)
 }
 
 /* These run the CPU until it is due, without and with the calls to the watch. */
-void cpu_run_unwatched(Board *board);
-void cpu_run_watched(Board *board);
+void m68k_run_unwatched(Board *board);
+void m68k_run_watched(Board *board);

@@ -1,7 +1,7 @@
 #define WATCHED false
 #include "amiga/cpu_bus.h"
 
-void cpu_run_unwatched(Board *board)
+void m68k_run_unwatched(Board *board)
 {
     run_cpu(board);
 }

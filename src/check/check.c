@@ -1,12 +1,14 @@
 #include "check/check.h"
 
+#include "check/amiga/check_amiga.h"
 #include "check/atari/checker.h"
 
 Report *check_target(const Target *target, const CheckOptions *options)
 {
-    Report *report = report_new(program_path(target->program), "atari2600", input_script_spec(options->input),
-                                target->tv, options->frames);
-    check_atari(target, options, report);
+    bool is_amiga = target->platform == PLATFORM_AMIGA500;
+    Report *report = report_new(program_path(target->program), is_amiga ? "amiga500" : "atari2600",
+                                input_script_spec(options->input), target->tv, options->frames);
+    (is_amiga ? check_amiga : check_atari)(target, options, report);
     report_finish(report);
     return report;
 }

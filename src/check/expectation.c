@@ -14,16 +14,6 @@ static const struct {
     [EXPECT_FPS] = {"fps", "hz", "25"},
 };
 
-/* Amiga assembly also has comments that begin with a star, and C has its own. */
-static const char *any_comment(const SourceLine *line)
-{
-    const char *comment = line_comment(line), *text = line->text + strspn(line->text, " \t");
-    if (*comment || *text == '*')
-        return *comment ? comment : text;
-    const char *slashes = strstr(text, "//"), *block = strstr(text, "/*");
-    return slashes ? slashes : block ? block : "";
-}
-
 static const char *skip_blanks(const char *at)
 {
     return at + strspn(at, " \t");
@@ -109,7 +99,7 @@ static const char *read_expectations(const char *at, const SourceLine *line, GAr
 /* comment = ... MARK ("allow" ... | "assume" ... | "expect" expectations) ... */
 static void read_line(const SourceLine *line, GArray *found, Report *report)
 {
-    for (const char *at = any_comment(line); (at = strcasestr(at, MARK));) {
+    for (const char *at = line_any_comment(line); (at = strcasestr(at, MARK));) {
         at = skip_blanks(at + strlen(MARK));
         const char *fault = NULL;
         if (take_word(&at, "allow") || take_word(&at, "assume")) {
@@ -123,7 +113,7 @@ static void read_line(const SourceLine *line, GArray *found, Report *report)
         else
             fault = "`expect`, `allow` or `assume` must follow `" MARK "`";
         if (fault)
-            report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, NO_BANK, NULL},
+            report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, .bank = NO_BANK},
                        report_format(report, "this comment is not understood, so it is not checked: %s", fault));
     }
 }
@@ -163,7 +153,7 @@ const SourceLine *expectation_site(const Expectation *expectation, const Program
     }
     if (site && site->kind == LINE_INSTRUCTION)
         return site;
-    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, NO_BANK, NULL},
+    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, .bank = NO_BANK},
                "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
     return NULL;
 }

@@ -26,6 +26,7 @@ Report *report_new(const char *path, const char *machine, const char *input, Tv 
 void report_free(Report *report)
 {
     g_ptr_array_unref(report->findings);
+    g_clear_pointer(&report->budgets, g_array_unref);
     g_string_chunk_free(report->strings);
     g_free(report);
 }
@@ -43,6 +44,24 @@ const char *report_format(Report *report, const char *format, ...)
     const char *text = report_vformat(report, format, arguments);
     va_end(arguments);
     return text;
+}
+
+Grouped grouped(uint64_t number)
+{
+    Grouped text = {{0}};
+    char plain[sizeof text.digits];
+    int length = g_snprintf(plain, sizeof plain, "%" G_GUINT64_FORMAT, number);
+    for (int from = 0, to = 0; from < length; from++) {
+        if (from && (length - from) % 3 == 0)
+            text.digits[to++] = ',';
+        text.digits[to++] = plain[from];
+    }
+    return text;
+}
+
+const char *report_number(Report *report, uint64_t number)
+{
+    return g_string_chunk_insert_const(report->strings, grouped(number).digits);
 }
 
 /* The user cannot edit our headers, so their lines stand for the line that used them. */
@@ -96,17 +115,26 @@ const char *line_comment(const SourceLine *line)
     return "";
 }
 
+const char *line_any_comment(const SourceLine *line)
+{
+    const char *comment = line_comment(line), *text = line->text + strspn(line->text, " \t");
+    if (*comment || *text == '*')
+        return *comment ? comment : text;
+    const char *slashes = strstr(text, "//"), *block = strstr(text, "/*");
+    return slashes ? slashes : block ? block : "";
+}
+
 /* comment = ... "rastertime:" "allow" rule { [","] rule } ... */
 static bool line_allows(const SourceLine *line, const char *rule)
 {
     g_autofree char *pattern = g_strdup_printf("rastertime:\\s*allow\\s+([a-z-]+[\\s,]+)*%s(?![a-z-])", rule);
-    return g_regex_match_simple(pattern, line_comment(line), G_REGEX_CASELESS, 0);
+    return g_regex_match_simple(pattern, line_any_comment(line), G_REGEX_CASELESS, 0);
 }
 
 static bool is_allowed(const Finding *finding)
 {
     for (const SourceLine *line = finding->place.line; line; line = line->caller)
-        if (*line_comment(line) && line_allows(line, finding->rule))
+        if (*line_any_comment(line) && line_allows(line, finding->rule))
             return true;
     return false;
 }
@@ -115,7 +143,7 @@ static bool is_allowed(const Finding *finding)
 static void note_callers(Report *report, Finding *finding)
 {
     for (const SourceLine *line = finding->place.line; line && line->caller; line = line->caller) {
-        Note note = {{line->caller, NO_ADDRESS, NO_BANK, NULL},
+        Note note = {{line->caller, NO_ADDRESS, .bank = NO_BANK},
                      line->macro ? report_format(report, "in macro %s, called here", line->macro)
                                  : report_format(report, "in %s, included here", line->file)};
         g_array_insert_val(finding->notes, line == finding->place.line && line->macro ? 0 : finding->notes->len, note);

@@ -13,6 +13,7 @@ typedef struct {
     const SourceLine *line; /* NULL without source */
     int address, bank;
     const char *disassembly; /* for want of a line; may be NULL */
+    const char *symbol;      /* "main+34"; may be NULL */
 } Place;
 
 typedef struct {
@@ -58,7 +59,9 @@ typedef struct {
     unsigned frames;
     unsigned lines; /* of most frames; 0 if there were none */
     bool named;     /* one of several, so the summary says which */
+    bool cut_short; /* the program asked for something that the machine lacks */
     Explored explored;
+    GArray *budgets; /* of Budget, for each main loop; NULL on a machine that has none */
     GPtrArray *findings;
     GStringChunk *strings;
 } Report;
@@ -84,6 +87,18 @@ unsigned report_count(const Report *report, Severity severity);
 
 /* The comment on a line, after its semicolon; "" if there is none. */
 const char *line_comment(const SourceLine *line);
+
+/* Also a comment in C, or one that begins with a star. */
+const char *line_any_comment(const SourceLine *line);
+
+typedef struct {
+    char digits[28];
+} Grouped;
+
+/* "142,102" */
+Grouped grouped(uint64_t number);
+/* The same, for as long as the report lasts. */
+const char *report_number(Report *report, uint64_t number);
 
 static inline const char *severity_name(Severity severity)
 {

@@ -1,6 +1,7 @@
-#include "check/report.h"
+#include "check/budget.h"
 
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* File names need not be UTF-8, but JSON must be. */
@@ -23,6 +24,8 @@ static json_t *located(const Report *report, Place place, const char *message)
                                number(place.address));
     if (place.bank != NO_BANK)
         json_object_set_new(object, "bank", number(place.bank));
+    if (place.symbol)
+        json_object_set_new(object, "symbol", text(place.symbol));
     if (place.disassembly)
         json_object_set_new(object, "disassembly", text(place.disassembly));
     return object;
@@ -61,6 +64,48 @@ static json_t *explored_json(const Report *report)
                      number(explored->instructions ? (int)explored->instructions : -1), "least_slack", slacks);
 }
 
+static json_t *named(const Report *report, Place place, const char *name)
+{
+    json_t *object = json_pack("{so}", "name", text(name));
+    json_object_update_new(object, located(report, place, ""));
+    json_object_del(object, "message");
+    return object;
+}
+
+static json_t *rounded(double value)
+{
+    return json_real(round(100 * value) / 100);
+}
+
+static json_t *share_json(const Budget *budget, uint64_t cycles)
+{
+    return json_pack("{sI so so}", "cycles", (json_int_t)cycles, "lines", rounded(budget_lines(budget, cycles)),
+                     "percent", rounded(budget_percent(budget, cycles)));
+}
+
+static json_t *budget_json(const Report *report, const Budget *budget)
+{
+    json_t *routines = json_array(), *losses = json_object(), *worst = share_json(budget, budget->worst_cycles);
+    for (const RoutineTime *routine = budget->routines; routine < budget->routines + budget->routine_count; routine++) {
+        json_t *object = named(report, routine->place, routine->name);
+        json_object_update_new(object, share_json(budget, routine->cycles));
+        json_object_set_new(object, "calls", json_integer((json_int_t)routine->calls));
+        json_array_append_new(routines, object);
+    }
+    for (const DmaLoss *loss = budget->losses; loss < budget->losses + BUDGET_DMA_KINDS; loss++)
+        json_object_set_new(losses, loss->name, json_integer((json_int_t)loss->cycles));
+    json_object_update_new(worst,
+                           json_pack("{si so sI so}", "frame", (int)budget->worst_frame, "routines", routines,
+                                     "blitter_wait_cycles", (json_int_t)budget->blitter_wait_cycles, "dma", losses));
+    json_t *object = named(report, budget->place, budget->name);
+    json_object_update_new(object, json_pack("{so sI sI so sI so so}", "paced_by", text(budget->paced_by), "passes",
+                                             (json_int_t)budget->passes, "frames", (json_int_t)budget->frames,
+                                             "passes_per_frame", rounded(budget_passes_per_frame(budget)),
+                                             "allowed_cycles", (json_int_t)budget->allowed_cycles, "typical",
+                                             share_json(budget, budget->typical_cycles), "worst", worst));
+    return object;
+}
+
 void report_write_json(const Report *report, GString *out)
 {
     json_t *findings = json_array();
@@ -71,7 +116,13 @@ void report_write_json(const Report *report, GString *out)
                              (int)report->lines, "findings", findings);
     if (report->explored.frames)
         json_object_set_new(root, "explored", explored_json(report));
-    char *line = json_dumps(root, 0);
+    if (report->budgets) {
+        json_t *budgets = json_array();
+        for (unsigned i = 0; i < report->budgets->len; i++)
+            json_array_append_new(budgets, budget_json(report, &g_array_index(report->budgets, Budget, i)));
+        json_object_set_new(root, "budgets", budgets);
+    }
+    char *line = json_dumps(root, JSON_REAL_PRECISION(12));
     g_string_append_printf(out, "%s\n", line);
     free(line);
     json_decref(root);

@@ -1,5 +1,5 @@
 /* GCC's format, which editors know how to follow. */
-#include "check/report.h"
+#include "check/budget.h"
 
 enum { MAX_QUOTED_CHARACTERS = 200 };
 
@@ -34,6 +34,8 @@ static GString *name_place(const Writer *writer, Place place)
         g_string_append_printf(where, ":bank%d", place.bank);
     if (!place.line && place.address != NO_ADDRESS)
         g_string_append_printf(where, ":$%04X", (unsigned)place.address);
+    if (!place.line && place.symbol)
+        g_string_append_printf(where, " (%s)", place.symbol);
     return where;
 }
 
@@ -49,7 +51,7 @@ static void put_heading(const Writer *writer, Place place, const char *style, co
 
 static void put_code(const Writer *writer, Place place)
 {
-    if (place.line) {
+    if (place.line && (*place.line->text || !place.disassembly)) {
         glong length = MIN(g_utf8_strlen(place.line->text, -1), MAX_QUOTED_CHARACTERS);
         g_autofree char *text = g_utf8_substring(place.line->text, 0, length);
         g_string_append_printf(writer->out, "%5u | ", place.line->number);
@@ -96,11 +98,54 @@ static void put_explored(const Writer *writer, const Explored *explored)
     g_string_append_c(out, '\n');
 }
 
+static void put_share(const Writer *writer, const Budget *budget, const char *lead, const char *name, uint64_t cycles)
+{
+    enum { NAME_COLUMNS = 26 };
+    g_autofree char *heading = g_strdup_printf("%s%-*s", lead, NAME_COLUMNS - (int)strlen(lead), name);
+    put(writer, NULL, heading);
+    g_string_append_printf(writer->out, " %9s cycles %6.1f lines %5.1f%%", grouped(cycles).digits,
+                           budget_lines(budget, cycles), budget_percent(budget, cycles));
+}
+
+static void put_budget(const Writer *writer, const Budget *budget)
+{
+    GString *out = writer->out;
+    g_autofree char *pace =
+        g_strdup_printf("%s, paced by %s: %.2f passes a frame for %s frame%s", budget->name, budget->paced_by,
+                        budget_passes_per_frame(budget), grouped(budget->frames).digits, plural(budget->frames));
+    g_autofree char *worst = g_strdup_printf("worst pass (frame %u)", budget->worst_frame);
+    put_heading(writer, budget->place, CYAN, "budget", pace);
+    g_string_append_c(out, '\n');
+    put_share(writer, budget, "  ", "typical pass", budget->typical_cycles);
+    g_string_append_printf(out, " of %s\n", grouped(budget->allowed_cycles).digits);
+    put_share(writer, budget, "  ", worst, budget->worst_cycles);
+    bool fits = budget->worst_cycles <= budget->allowed_cycles;
+    uint64_t margin =
+        fits ? budget->allowed_cycles - budget->worst_cycles : budget->worst_cycles - budget->allowed_cycles;
+    g_string_append_printf(out, ", %s %s\n", grouped(margin).digits, fits ? "left" : "over");
+    for (const RoutineTime *routine = budget->routines; routine < budget->routines + budget->routine_count; routine++) {
+        if (100 * routine->cycles < budget->worst_cycles)
+            break;
+        put_share(writer, budget, "    ", routine->name, routine->cycles);
+        if (routine->calls > 1)
+            g_string_append_printf(out, " in %s calls", grouped(routine->calls).digits);
+        g_string_append_c(out, '\n');
+    }
+    if (budget->blitter_wait_cycles)
+        g_string_append_printf(out, "    of these, waiting for the blitter: %s\n",
+                               grouped(budget->blitter_wait_cycles).digits);
+    g_autofree char *losses = dma_losses_text(budget->losses);
+    if (*losses)
+        g_string_append_printf(out, "    of these, lost to DMA: %s\n", losses);
+}
+
 void report_write_text(const Report *report, bool colour, GString *out)
 {
     Writer writer = {report, colour, out};
     for (unsigned i = 0; i < report->findings->len; i++)
         put_finding(&writer, report->findings->pdata[i]);
+    for (unsigned i = 0; report->budgets && i < report->budgets->len; i++)
+        put_budget(&writer, &g_array_index(report->budgets, Budget, i));
     if (report->explored.frames)
         put_explored(&writer, &report->explored);
     unsigned errors = report_count(report, SEVERITY_ERROR), warnings = report_count(report, SEVERITY_WARNING);

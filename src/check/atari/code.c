@@ -48,7 +48,7 @@ static int bank_of(const Cartridge *cart, Site site)
 Place site_place(const Checker *checker, Site site, uint16_t pc)
 {
     const Cartridge *cart = &checker->target->cart;
-    Place place = {site_line(checker, site), pc, bank_of(cart, site), NULL};
+    Place place = {site_line(checker, site), pc, .bank = bank_of(cart, site)};
     if (!place.line && site < cart->size) {
         char text[32];
         instruction_format(site_instruction(checker, site, pc), text, sizeof text);
@@ -59,7 +59,7 @@ Place site_place(const Checker *checker, Site site, uint16_t pc)
 
 Place symbol_place(const Symbol *symbol, Place otherwise)
 {
-    return symbol && symbol->line ? (Place){symbol->line, symbol->address, NO_BANK, NULL} : otherwise;
+    return symbol && symbol->line ? (Place){symbol->line, symbol->address, .bank = NO_BANK} : otherwise;
 }
 
 const char *variable_name(const Checker *checker, uint16_t address)

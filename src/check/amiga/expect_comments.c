@@ -1,0 +1,122 @@
+/* expectation: an `expect` comment does not hold. */
+#include "check/amiga/passes.h"
+#include "check/amiga/places.h"
+#include "check/expectation.h"
+
+typedef struct {
+    Tally tally; /* its key is the expectation's index */
+    int least, most;
+} Suspect;
+
+typedef struct {
+    GPtrArray *suspects;
+    uint32_t pending; /* an instruction that has been running, whose end the next step marks */
+} State;
+
+static const Expectation *expectation_at(const AmigaChecker *checker, uint64_t index)
+{
+    return &g_array_index(checker->expectations, Expectation, index);
+}
+
+static bool comes_from(const SourceLine *line, const SourceLine *origin)
+{
+    while (line && line != origin)
+        line = line->caller;
+    return line;
+}
+
+/* The line's last instruction. A line without code stands for the start of the next. */
+static uint32_t site_of(const AmigaChecker *checker, const SourceLine *origin, bool *has_code)
+{
+    const Program *program = checker->target->program;
+    uint32_t offset = origin->offset;
+    *has_code = false;
+    for (const SourceLine *line = program_line_at(program, offset); comes_from(line, origin);
+         line = program_line_at(program, line->offset + line->size)) {
+        offset = line->offset;
+        *has_code = true;
+    }
+    return target_address_of(checker->target, offset);
+}
+
+void expectations_set_breakpoints(AmigaChecker *checker, GHashTable *breakpoints)
+{
+    for (unsigned i = 0; i < checker->expectations->len; i++) {
+        bool has_code = false;
+        if (expectation_at(checker, i)->kind != EXPECT_CYCLE)
+            continue;
+        g_hash_table_add(breakpoints, GUINT_TO_POINTER(site_of(checker, expectation_at(checker, i)->line, &has_code)));
+        checker->map->breakpoints = breakpoints;
+    }
+}
+
+static void hear(AmigaChecker *checker, void *data, const Heard *heard)
+{
+    State *state = data;
+    uint32_t ended = state->pending;
+    state->pending = 0;
+    for (unsigned i = 0; i < checker->expectations->len; i++) {
+        const Expectation *expectation = expectation_at(checker, i);
+        bool has_code = false;
+        uint32_t site = expectation->kind == EXPECT_CYCLE ? site_of(checker, expectation->line, &has_code) : 0;
+        state->pending = site == heard->pc && has_code ? site : state->pending;
+        if (!site || site != (has_code ? ended : heard->pc) || expectation_holds(expectation, heard->at.cycle))
+            continue;
+        Suspect *suspect = tally_sighting(checker, state->suspects, i, sizeof *suspect, heard->at);
+        if (suspect) {
+            suspect->least = suspect->tally.count == 1 ? heard->at.cycle : MIN(suspect->least, heard->at.cycle);
+            suspect->most = MAX(suspect->most, heard->at.cycle);
+        }
+    }
+    runner_trace(checker->actual, state->pending);
+}
+
+static Place place_of(const AmigaChecker *checker, const Expectation *expectation)
+{
+    return (Place){expectation->line, (int)target_address_of(checker->target, expectation->line->offset),
+                   .bank = NO_BANK};
+}
+
+/* Any loop may meet it, and it says nothing while the code at its line has not run. */
+static void judge_rate(AmigaChecker *checker, const Expectation *expectation)
+{
+    g_autoptr(GPtrArray) loops = passes_loops(checker->passes);
+    FOR_EACH_TALLY(const Loop, loop, loops)
+    if (expectation_holds(expectation, loop_rate(checker, loop)))
+        return;
+    uint32_t address = target_address_of(checker->target, expectation->line->offset);
+    const SourceLine *next = target_line_at(checker->target, address);
+    if (!loops->len || (next && next->kind == LINE_INSTRUCTION && !wait_map_has_run(checker->map, address)))
+        return;
+    const Loop *loop = loops->pdata[0];
+    Finding *finding = add_finding(checker, EXPECTATION_RULE_NAME, SEVERITY_ERROR, place_of(checker, expectation),
+                                   loop->worst.began, 1, "the main loop makes %.1f passes a second, not %s",
+                                   loop_rate(checker, loop), expectation_range(expectation, checker->report));
+    add_remark(checker, finding, code_place(checker, loop->address), "this loop makes %s passes in %s frames",
+               report_number(checker->report, loop->passes), report_number(checker->report, loop->frames));
+}
+
+static void judge(AmigaChecker *checker, void *data)
+{
+    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
+    {
+        const Expectation *expectation = expectation_at(checker, suspect->tally.key);
+        Expectation measured = {EXPECT_CYCLE, suspect->least, suspect->most, NULL};
+        add_finding(checker, EXPECTATION_RULE_NAME, SEVERITY_ERROR, place_of(checker, expectation),
+                    suspect->tally.first, suspect->tally.count, "this comes on cycle %s of the line, not %s",
+                    expectation_range(&measured, checker->report), expectation_range(expectation, checker->report));
+    }
+    for (unsigned i = 0; i < checker->expectations->len; i++) {
+        const Expectation *expectation = expectation_at(checker, i);
+        int lines = beam_frame_lines(&checker->actual->board->amiga.beam);
+        if (expectation->kind == EXPECT_FPS)
+            judge_rate(checker, expectation);
+        else if (expectation->kind == EXPECT_LINES && !expectation_holds(expectation, lines) &&
+                 !expectation_holds(expectation, frame_lines(checker)))
+            add_finding(checker, EXPECTATION_RULE_NAME, SEVERITY_ERROR, place_of(checker, expectation),
+                        runner_last_instant(checker->actual), 1, "a frame has %d lines, not %s", lines,
+                        expectation_range(expectation, checker->report));
+    }
+}
+
+const AmigaRule AMIGA_EXPECTATION_RULE = {EXPECTATION_RULE_NAME, sizeof(State), HEARS(STEP), hear, judge};

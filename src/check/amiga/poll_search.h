@@ -1,0 +1,65 @@
+/* Finds poll loops in the code, by following the value that an instruction reads to the branches that depend on it.
+ *
+ * Such a branch belongs to a poll if a short way leads from it back to the read. The code is read and not run, so a
+ * wait is known even if it never has to wait. */
+#pragma once
+
+#include "amiga/m68k/decode.h"
+#include "check/amiga/effects.h"
+
+#include <stddef.h>
+
+typedef enum {
+    POLLS_NOTHING,
+    POLLS_BEAM,     /* the line */
+    POLLS_REQUEST,  /* INTREQR */
+    POLLS_VARIABLE, /* RAM, which only an interrupt can change */
+    POLLS_FIELDS,   /* CIA-A's count of vertical syncs */
+    POLLS_BLITTER,
+    POLLS_INPUT,
+    POLLS_OTHER, /* a timer, the serial port, the beam's place in its line */
+} Polled;
+
+Polled polled_at(uint32_t address, unsigned size);
+
+/* The program as it stands before the instruction at `pc`. */
+typedef struct {
+    const void *memory;
+    uint16_t (*peek)(const void *memory, uint32_t address);
+    const uint32_t *registers;
+    uint32_t pc;
+} CodeView;
+
+Effects effects_at(const CodeView *view, uint32_t address);
+
+typedef struct {
+    uint32_t branch, read;
+    Polled polled;
+    uint32_t address; /* that is read */
+    unsigned size;
+    uint32_t bits;             /* that are tested, or 0 if that is not known */
+    uint16_t target_registers; /* what the value is compared with */
+    unsigned target_size;
+    M68kCondition condition;
+    bool stays_if_holds;
+    bool partial; /* when it lets the program go, a further test may send it back */
+} PollBranch;
+
+/* The bits of INTREQR that it tests, or 0 if that is not known. */
+static inline uint32_t poll_request_bits(const PollBranch *test)
+{
+    uint32_t bits = test->bits << (test->size == 1 && test->address % 2 == 0 ? 8 : 0);
+    return __builtin_popcount(bits) < 8 ? bits : 0;
+}
+
+enum { MAX_POLL_BRANCHES = 4 };
+
+typedef struct {
+    PollBranch branches[MAX_POLL_BRANCHES];
+    size_t count;
+    bool depends_on_caller; /* the value is returned untested, so search again for each caller */
+} PollSearch;
+
+PollSearch poll_search(const CodeView *view);
+/* Whether the STOP or the branch at `pc` lies in a loop that can go round without changing anything. */
+bool is_idle_loop(const CodeView *view);
