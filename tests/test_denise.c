@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { FIELDS = 400, LINES = 24, MAX_CLOCKS = 228, FIELD_PIXELS = LINES * 2 * MAX_CLOCKS + 64, MOST_AT_ONCE = 4 };
+enum { FIELDS = 600, LINES = 24, MAX_CLOCKS = 228, FIELD_PIXELS = LINES * 2 * MAX_CLOCKS + 64, MOST_AT_ONCE = 4 };
 
 /* What happens at one pixel of the field. */
 typedef struct {
@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     GRand *random;
+    bool tame;     /* as most programs are: no sprites, and few writes once the picture has begun */
     unsigned busy; /* writes in a hundred slots */
     Denise denise;
     Screen *screen;
@@ -43,13 +44,26 @@ static void write_both(Field *field, unsigned clock, unsigned reg, unsigned valu
     denise_write(&field->denise, clock, reg, (uint16_t)value);
 }
 
+static unsigned usual_value(unsigned reg, unsigned value)
+{
+    switch (reg) {
+    case BPLCON0: return value & BPLCON0_BPU;
+    case BPLCON1: return value % 16 * 0x11;
+    case BPLCON2: return 0x24;
+    case CLXCON: return 0;
+    case DIWSTRT: return 0x68 + value % 32;
+    case DIWSTOP: return 0xB0 + value % 32;
+    default: return value;
+    }
+}
+
 static void write_anything(Field *field, unsigned clock, bool fetching)
 {
     static const unsigned CONTROLS[] = {BPLCON0, BPLCON0, BPLCON1, BPLCON1, BPLCON2, CLXCON, DIWSTRT, DIWSTOP};
     unsigned kind = below(field, 10), value = below(field, 0x10000), reg = CONTROLS[below(field, 8)];
     if (kind < 3)
         reg = COLOR00 + 2 * (kind ? below(field, 32) : 0);
-    else if (kind < 7)
+    else if (kind < 7 && !field->tame)
         reg = SPR0POS + 2 * below(field, 32);
     else if (kind == 7 && !fetching && clock > 8)
         reg = BPL1DAT + 2 * below(field, 6);
@@ -59,6 +73,8 @@ static void write_anything(Field *field, unsigned clock, bool fetching)
         value = value % 16 * 0x11;
     if (reg >= SPR0POS && reg < COLOR00 && reg % 8 == 0 && below(field, 2))
         value = clock + below(field, 12); /* just ahead of the beam */
+    if (field->tame && below(field, 8))
+        value = usual_value(reg, value);
     write_both(field, clock, reg, value);
 }
 
@@ -68,7 +84,8 @@ static unsigned fetch(Field *field, unsigned clock, unsigned clocks)
     uint8_t words[DENISE_PLANES][2 * DENISE_MAX_LOADS + DENISE_SLACK_BYTES] = {{0}};
     const uint8_t *from[DENISE_PLANES];
     unsigned step = below(field, 3) ? 8 : 4, most = (clocks - clock + step - 1) / step;
-    unsigned count = below(field, 2) ? most : 1 + below(field, most), planes = 1 + below(field, step == 8 ? 6 : 4);
+    unsigned count = below(field, field->tame ? 8 : 2) ? most : 1 + below(field, most),
+             planes = 1 + below(field, step == 8 ? 6 : 4);
     bool sparse = below(field, 2);
     for (unsigned plane = 0; plane < planes; plane++) {
         from[plane] = words[plane];
@@ -92,9 +109,9 @@ static void run_line(Field *field, unsigned line)
             fetch_end = fetch(field, next_fetch, clocks);
             next_fetch = fetch_end + 8 + (below(field, 2) ? 0 : below(field, 30));
         }
-        if (below(field, 100) < (line ? field->busy : 100))
+        if (below(field, 100) < (!line ? 100 : field->tame && clock > 0x30 ? 0 : field->busy))
             write_anything(field, clock, clock <= fetch_end);
-        if (!below(field, 200)) {
+        if (!below(field, field->tame ? 2000 : 200)) {
             Moment *moment = &field->moments[field->line_x + 2 * clock];
             moment->reads_clxdat = true;
             moment->clxdat = denise_read_clxdat(&field->denise, clock);
@@ -141,6 +158,7 @@ static void run_fields(Screen *screen)
         field->random = random;
         field->busy = (const unsigned[]){0, 1, 4, 15, 60}[seed % 5];
         field->screen = screen;
+        field->tame = seed % 3 == 0;
         for (unsigned line = 0; line < LINES; line++)
             run_line(field, line);
         denise_end_field(&field->denise, screen);
@@ -172,12 +190,13 @@ static void both_kinds_of_vector_draw_the_same(void **state)
         g_autofree Field *field = g_new0(Field, 1);
         field->random = random;
         field->busy = seed % 20;
+        field->tame = seed % 3 == 0;
         for (unsigned line = 0; line < LINES; line++) {
             run_line(field, line);
             const DeniseLine *waiting = &field->denise.lines[!field->denise.current];
             DeniseRegisters plain = field->denise.registers, wide = plain;
-            assert_int_equal(denise_draw(&plain, waiting, field->clocks[line], NEVER_X, 0, &screens[0]),
-                             denise_draw_avx2(&wide, waiting, field->clocks[line], NEVER_X, 0, &screens[1]));
+            assert_int_equal(denise_draw(&plain, waiting, field->clocks[line], NEVER_X, field->tame, &screens[0]),
+                             denise_draw_avx2(&wide, waiting, field->clocks[line], NEVER_X, field->tame, &screens[1]));
             for (unsigned x = 0; x < 2 * SCREEN_WIDTH; x++)
                 assert_int_equal(screen_half_pixel(&screens[0], line, x), screen_half_pixel(&screens[1], line, x));
         }

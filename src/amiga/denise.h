@@ -13,6 +13,7 @@ enum {
     DENISE_MAX_WRITES = 256, /* one a slot */
     DENISE_MAX_LOADS = 128,
     DENISE_SLACK_BYTES = 48, /* words are copied in blocks, so this many bytes after them may be read */
+    DENISE_PLANE_BYTES = 2 * DENISE_MAX_LOADS + DENISE_SLACK_BYTES,
 };
 
 typedef struct {
@@ -44,8 +45,8 @@ typedef struct {
     uint16_t write_count, sprite_write_count, load_count, run_count;
     uint16_t collisions_from_x; /* CLXDAT has been read up to here */
     int16_t row;
-    uint8_t written; /* the kinds of register that `writes` has */
-    uint8_t words[DENISE_PLANES][2 * DENISE_MAX_LOADS + DENISE_SLACK_BYTES]; /* high byte first */
+    uint8_t written;                                  /* the kinds of register that `writes` has */
+    uint8_t words[DENISE_PLANES][DENISE_PLANE_BYTES]; /* high byte first */
     LoadRun runs[DENISE_MAX_LOADS];
     DeniseWrite writes[DENISE_MAX_WRITES], sprite_writes[DENISE_MAX_WRITES]; /* each in order of x */
 } DeniseLine;

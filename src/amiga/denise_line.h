@@ -51,6 +51,16 @@ enum {
 
 enum { WROTE_SHIFT_CONTROL = 1, WROTE_WINDOW = 2 };
 
+static inline unsigned smaller(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+static inline unsigned larger(unsigned a, unsigned b)
+{
+    return a > b ? a : b;
+}
+
 ALWAYS_INLINE unsigned line_end_x(unsigned clocks)
 {
     return LINE_FIRST_X + 2 * clocks;

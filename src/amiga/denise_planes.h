@@ -23,23 +23,34 @@ typedef struct {
     unsigned word, word_planes, bits_gone, since_x;
 } Shifter;
 
+/* Planar to chunky. `bytes` lie among the first plane's words of a line. */
+ALWAYS_INLINE Pixels gather_planes(const uint8_t *bytes, unsigned planes, bool hires, unsigned half)
+{
+    Pixels pixels = {0};
+#pragma GCC unroll 6
+    for (unsigned plane = DENISE_PLANES; plane-- > 0;) {
+        pixels += pixels;
+        if (planes >> plane & 1)
+            pixels -= spread(bytes + plane * DENISE_PLANE_BYTES, hires, half);
+    }
+    return pixels;
+}
+
+/* The first x, from this one on, at which a load can be taken in. */
+ALWAYS_INLINE unsigned next_turn(unsigned x, unsigned scroll, bool hires)
+{
+    return x + ((scroll + 1 - x) & ((WORD_PIXELS >> hires) - 1U));
+}
+
 ALWAYS_INLINE void shift_words(const Shifter *shifter, unsigned planes, bool hires, unsigned first, unsigned count,
                                unsigned x)
 {
     unsigned end_x = x + count * (WORD_PIXELS >> hires);
-    const uint8_t *bytes = shifter->line->words[0] + 2 * first;
+    const uint8_t *bytes = (const uint8_t *)shifter->line->words + 2 * first;
     uint8_t *left = shifter->out->halves[0], *right = shifter->out->halves[1];
     for (unsigned at = x; at < end_x; at += VECTOR_PIXELS, bytes += VECTOR_PIXELS / 8 << hires)
-        for (unsigned half = 0; half <= hires; half++) {
-            Pixels pixels = {0};
-#pragma GCC unroll 6
-            for (unsigned plane = DENISE_PLANES; plane-- > 0;) {
-                pixels += pixels;
-                if (planes >> plane & 1)
-                    pixels -= spread(bytes + plane * sizeof shifter->line->words[0], hires, half);
-            }
-            pixels_store((half ? right : left) + at, pixels);
-        }
+        for (unsigned half = 0; half <= hires; half++)
+            pixels_store((half ? right : left) + at, gather_planes(bytes, planes, hires, half));
     pixels_store(left + end_x, all(0));
     if (hires)
         pixels_store(right + end_x, all(0));
@@ -81,17 +92,16 @@ ALWAYS_INLINE void shift_span(Shifter *shifter, bool hires, unsigned scroll, uns
     while (shifter->run < line->run_count) {
         const LoadRun *run = &line->runs[shifter->run];
         unsigned ready_x = run->x + shifter->next * run->step_pixels, left = run->count - shifter->next;
-        unsigned x = ready_x > from_x ? ready_x : from_x;
-        x += (scroll + 1 - x) & (period - 1);
+        unsigned x = next_turn(larger(ready_x, from_x), scroll, hires);
         unsigned next_run_x = shifter->run + 1 < line->run_count ? run[1].x : NEVER_X;
         unsigned replaced_x = left > 1 ? ready_x + run->step_pixels : next_run_x;
         unsigned count = 1;
         if (replaced_x > x) {
             if (x >= to_x)
                 return;
-            unsigned limit_x = next_run_x < to_x ? next_run_x : to_x;
+            unsigned limit_x = smaller(next_run_x, to_x);
             unsigned fitting = (limit_x - x + period - 1) / (WORD_PIXELS / 2) >> !hires;
-            count = run->step_pixels != period ? 1 : fitting < left ? fitting : left;
+            count = run->step_pixels != period ? 1 : smaller(fitting, left);
             shift_run(shifter, hires, run->first + shifter->next, count, x);
             shifter->word = run->first + shifter->next + count - 1;
             shifter->since_x = x + (count - 1) * period;
@@ -151,7 +161,7 @@ ALWAYS_INLINE void playfield_shift(Playfield *playfield, const DeniseRegisters *
         apart = apart || (write.reg == BPLCON1 && scrolls_apart(write.value));
         if (write.reg == BPLCON0) {
             modes |= write.value;
-            count = planes_shown(write.value) > count ? planes_shown(write.value) : count;
+            count = larger(count, planes_shown(write.value));
         }
     }
     unsigned halves = playfield->half_count = modes & BPLCON0_HIRES ? 2 : 1;

@@ -18,7 +18,8 @@ typedef uint32_t Quads __attribute__((vector_size(VECTOR_PIXELS)));
 typedef uint64_t Octets __attribute__((vector_size(VECTOR_PIXELS)));
 
 /* Room for a line's pixels, by their x, and for the vectors that run over its end. */
-enum { LINE_BUFFER_PIXELS = 576, HALF_BRIGHT = 0x20, HALF_BRIGHT_BITS = 0x777 };
+enum { LINE_BUFFER_PIXELS = 576 };
+enum { COLOURS_IN_VECTOR = VECTOR_PIXELS / 2, HALF_BRIGHT = 0x20, HALF_BRIGHT_BITS = 0x777 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "vector constants are written as wider numbers");
 
@@ -199,6 +200,6 @@ ALWAYS_INLINE void colours_fill(uint16_t *to, unsigned count, uint16_t colour)
     Colours copies = (Colours){0} + colour;
     for (unsigned x = 0; x < count; x += VECTOR_PIXELS) {
         memcpy(to + x, &copies, sizeof copies);
-        memcpy(to + x + VECTOR_PIXELS / 2, &copies, sizeof copies);
+        memcpy(to + x + COLOURS_IN_VECTOR, &copies, sizeof copies);
     }
 }
