@@ -197,6 +197,10 @@ static void ram_is_chip_then_slow_then_fast(G_GNUC_UNUSED void **state)
     const uint8_t *ram = g_bytes_get_data(bytes, NULL);
     assert_int_equal(g_bytes_get_size(bytes), 0x1C0000);
     assert_memory_equal(((uint8_t[]){ram[0x7F000], ram[0x170000], ram[0x1B0000]}), "\1\2\3", 3);
+    g_auto(Ran) ran = run_rastertime("run demo.s --frames 1");
+    const char *place = strstr(ran.out, "bytes at $");
+    assert_non_null(place);
+    assert_memory_equal(ram + strtoul(place + strlen("bytes at $"), NULL, 16), "\x4B\xF9", 2); /* its LEA */
 }
 
 static void assert_run_ends(const char *source, int status, const char *place, const char *cause)

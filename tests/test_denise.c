@@ -166,7 +166,7 @@ static void run_fields(Screen *screen)
     }
 }
 
-static void pixels_and_collisions_match_the_model(void **state)
+static void pixels_and_collisions_match_the_model(G_GNUC_UNUSED void **state)
 {
     g_autofree Screen *screen = g_new0(Screen, 1);
     run_fields(screen);
@@ -175,12 +175,12 @@ static void pixels_and_collisions_match_the_model(void **state)
     assert_memory_equal(screen->right_halves[LINES], UNTOUCHED, sizeof UNTOUCHED);
 }
 
-static void collisions_need_no_screen(void **state)
+static void collisions_need_no_screen(G_GNUC_UNUSED void **state)
 {
     run_fields(NULL);
 }
 
-static void both_kinds_of_vector_draw_the_same(void **state)
+static void both_kinds_of_vector_draw_the_same(G_GNUC_UNUSED void **state)
 {
     if (!host_has_avx2())
         skip();

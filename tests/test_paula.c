@@ -82,7 +82,7 @@ static void assert_levels(const Bench *bench, unsigned side, const char *expecte
 
 static const uint16_t RAMP[4] = {0x0A14, 0x1E28, 0xF680, 0x7F01}, STEADY[4] = {0x4040, 0x4040, 0x4040, 0x4040};
 
-static void a_block_plays_in_order_and_repeats(void **state)
+static void a_block_plays_in_order_and_repeats(G_GNUC_UNUSED void **state)
 {
     for (unsigned number = 0; number < AUDIO_CHANNELS; number++) {
         g_autofree Bench *bench = g_new0(Bench, 1);
@@ -97,7 +97,7 @@ static void a_block_plays_in_order_and_repeats(void **state)
     }
 }
 
-static void volume_scales_and_stops_at_64(void **state)
+static void volume_scales_and_stops_at_64(G_GNUC_UNUSED void **state)
 {
     const unsigned volumes[] = {0, 16, 64, 65, 0x90};
     const char *const levels[] = {"0 ", "0 16 ", "0 64 ", "0 64 ", "0 16 "};
@@ -111,7 +111,7 @@ static void volume_scales_and_stops_at_64(void **state)
     }
 }
 
-static void dma_interrupts_at_the_start_and_as_the_last_word_begins(void **state)
+static void dma_interrupts_at_the_start_and_as_the_last_word_begins(G_GNUC_UNUSED void **state)
 {
     g_autofree Bench *bench = g_new0(Bench, 1);
     set_up(bench, 0, RAMP, 4, 300, 64);
@@ -124,7 +124,7 @@ static void dma_interrupts_at_the_start_and_as_the_last_word_begins(void **state
     assert_int_equal(bench->interrupt_times[2], playing + 14 * 300);
 }
 
-static void dma_that_is_off_too_briefly_does_not_restart(void **state)
+static void dma_that_is_off_too_briefly_does_not_restart(G_GNUC_UNUSED void **state)
 {
     for (unsigned pause = 100; pause <= 5000; pause += 4900) {
         g_autofree Bench *bench = g_new0(Bench, 1);
@@ -140,7 +140,7 @@ static void dma_that_is_off_too_briefly_does_not_restart(void **state)
     }
 }
 
-static void the_cpu_can_feed_a_channel(void **state)
+static void the_cpu_can_feed_a_channel(G_GNUC_UNUSED void **state)
 {
     g_autofree Bench *bench = g_new0(Bench, 1);
     bench->output.wants_sound = true;
@@ -156,7 +156,7 @@ static void the_cpu_can_feed_a_channel(void **state)
     assert_int_equal(bench->paula.audio.channels[3].state, AUDIO_IDLE);
 }
 
-static void a_channel_can_modulate_the_next(void **state)
+static void a_channel_can_modulate_the_next(G_GNUC_UNUSED void **state)
 {
     static const uint16_t VOLUMES[4] = {8, 32, 48, 64}, PERIODS[4] = {300, 400, 500, 600};
     g_autofree Bench *bench = g_new0(Bench, 1);
@@ -174,7 +174,7 @@ static void a_channel_can_modulate_the_next(void **state)
     assert_levels(bench, 0, "0 ");
 }
 
-static void interrupts_do_not_depend_on_who_listens_or_looks(void **state)
+static void interrupts_do_not_depend_on_who_listens_or_looks(G_GNUC_UNUSED void **state)
 {
     for (unsigned seed = 0; seed < 100; seed++) {
         g_autofree Bench *benches = g_new0(Bench, 2);
@@ -195,7 +195,7 @@ static void interrupts_do_not_depend_on_who_listens_or_looks(void **state)
     }
 }
 
-static void serial_words_take_their_bits_times_the_rate(void **state)
+static void serial_words_take_their_bits_times_the_rate(G_GNUC_UNUSED void **state)
 {
     enum { TBE = 0x2000, TSRE = 0x1000, BIT_CLOCKS = 31 };
     g_autofree Bench *bench = g_new0(Bench, 1);

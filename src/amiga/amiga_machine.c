@@ -90,7 +90,7 @@ static Stop stop_of(AmigaMachine *self)
     case OS_RUNNING:
         if (amiga->cpu.activity == M68K_HALTED)
             return (Stop){STOP_CRASHED, amiga->cpu.pc, "the CPU halts on an error while it handles another"};
-        return (Stop){STOP_NONE};
+        return (Stop){.kind = STOP_NONE};
     case OS_EXITED: return (Stop){STOP_EXITED, stop->address, stop->text};
     case OS_EXCEPTION:
         return (Stop){needs_later_cpu(&stop->fault) ? STOP_UNSUPPORTED : STOP_CRASHED, stop->address, stop->text};

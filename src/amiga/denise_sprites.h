@@ -38,7 +38,7 @@ ALWAYS_INLINE void fire(SpriteLine *sprites, const DeniseRegisters *registers, u
                         unsigned from_x, unsigned to_x)
 {
     const SpriteRegisters *sprite = &registers->sprites[number];
-    unsigned pair = number / 2, x = x_of_counter((sprite->pos & UINT8_MAX) << 1 | (sprite->ctl & SPRCTL_SH0), clocks);
+    unsigned pair = number / 2, x = x_of_counter(2U * (sprite->pos & UINT8_MAX) + (sprite->ctl & SPRCTL_SH0), clocks);
     if (x < from_x || x >= to_x)
         return;
     x += SPRITE_OUTPUT_DELAY;

@@ -71,7 +71,7 @@ typedef struct {
     unsigned stop_frame, frames;
 } Recording;
 
-/* Runs --frames with --input. It ends early if the program stops, or the serial output reaches its limit. */
+/* Runs --frames with --input. It ends early if the program stops, or an output reaches its limit. */
 void run_frames(Machine *machine, const Arguments *arguments, Recording *recording);
 bool frames_fit_gif(const Arguments *arguments, GError **error);
 

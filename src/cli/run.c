@@ -66,7 +66,7 @@ void run_frames(Machine *machine, const Arguments *arguments, Recording *recordi
 {
     Progress progress;
     progress_start(&progress, arguments->frames);
-    for (unsigned frame = 1, last = arguments->frames; frame <= last && !serial_is_full(recording); frame++) {
+    for (unsigned frame = 1, last = arguments->frames; frame <= last; frame++) {
         bool looking = recording->hashing || recording->gif || frame + 1 >= last;
         machine->run_frame(machine, input_script_at(arguments->input, frame), looking ? &recording->last : NULL, NULL);
         recording->frames = frame;
@@ -78,6 +78,8 @@ void run_frames(Machine *machine, const Arguments *arguments, Recording *recordi
             take_news(recording, machine->news(machine));
         if (recording->stop_frame)
             last = MIN(last, recording->stop_frame + 2);
+        if (serial_is_full(recording) || (recording->gif && gif_writer_is_full(recording->gif)))
+            break;
         if (frame % PROGRESS_FRAMES == 0)
             progress_advance(&progress, PROGRESS_FRAMES);
     }
@@ -147,14 +149,26 @@ static Status tell_of_stop(const Target *target, const Recording *recording)
     return stop->kind == STOP_CRASHED ? STATUS_FAULTS : STATUS_FAILED;
 }
 
+static void print_hunks(const Target *target)
+{
+    const Executable *executable = program_executable(target->program);
+    for (size_t i = 0; i < executable->hunk_count; i++) {
+        const char *name = program_section(target->program, i).name;
+        printf("  hunk %zu: %u bytes at $%06X%s%s\n", i, executable->hunks[i].size, target->hunk_addresses[i],
+               name ? ", section " : "", name ? name : "");
+    }
+}
+
 static void print_summary(const Target *target, const Recording *recording)
 {
-    if (target->platform == PLATFORM_AMIGA500)
+    if (target->platform == PLATFORM_AMIGA500) {
         printf("ran %u frames (Amiga 500, %s); --png, --gif, --ram, --serial or --hash keeps a result\n",
                recording->frames, tv_name(target->tv));
-    else
+        print_hunks(target);
+    } else {
         printf("ran %u frames (%s, %s, the last of %u lines); --png, --gif, --ram or --hash keeps a result\n",
                recording->frames, target->cart.type->name, tv_name(target->tv), recording->last.height);
+    }
 }
 
 static Status run_target(const Target *target, const Arguments *arguments, const Outputs *outputs)

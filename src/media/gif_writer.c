@@ -43,7 +43,7 @@ void gif_writer_free(GifWriter *writer)
 {
     if (writer->gif)
         EGifCloseFile(writer->gif, NULL);
-    g_byte_array_unref(writer->bytes);
+    g_clear_pointer(&writer->bytes, g_byte_array_unref);
     g_free(writer->arriving);
     g_free(writer->held);
     g_free(writer->written);
@@ -111,9 +111,14 @@ static Box changed_box(const GifWriter *writer)
 static void choose_colours(const GifWriter *writer, Box box, GifColours *colours, ColorMapObject *map)
 {
     uint32_t uses[INKS] = {0};
-    for (unsigned y = box.top; y < box.bottom; y++)
-        for (unsigned x = box.left; x < box.right; x++)
-            uses[writer->held[y * writer->view.width + x]]++;
+    for (unsigned y = box.top; y < box.bottom; y++) {
+        const uint16_t *row = writer->held + y * writer->view.width;
+        for (unsigned first = box.left, x = first; first < box.right; first = x) {
+            while (x < box.right && row[x] == row[first])
+                x++;
+            uses[row[first]] += x - first;
+        }
+    }
     gif_colours_choose(colours, uses);
     map->BitsPerPixel = GifBitSize((int)colours->count);
     map->ColorCount = 1 << map->BitsPerPixel;
@@ -221,8 +226,17 @@ void gif_writer_add(GifWriter *writer, const Picture *picture)
     }
 }
 
+bool gif_writer_is_full(const GifWriter *writer)
+{
+    return writer->bytes->len > MAX_GIF_BYTES;
+}
+
 GBytes *gif_writer_finish(GifWriter *writer, GError **error)
 {
+    if (gif_writer_is_full(writer)) {
+        fail(error, "the GIF passes the limit of %d MiB after %u frames", MAX_GIF_BYTES >> 20, writer->frames);
+        return NULL;
+    }
     /* Half a pair would show half of a picture that flickers, so it counts only if there is nothing else. */
     if (!writer->holding)
         hold_arriving(writer, 1);
@@ -230,5 +244,5 @@ GBytes *gif_writer_finish(GifWriter *writer, GError **error)
         fail(error, "there is not enough memory for the GIF");
         return NULL;
     }
-    return g_bytes_new(writer->bytes->data, writer->bytes->len);
+    return g_byte_array_free_to_bytes(g_steal_pointer(&writer->bytes));
 }

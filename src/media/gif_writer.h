@@ -4,7 +4,7 @@
 #include "base/failure.h"
 #include "machine/machine.h"
 
-enum { MAX_RECORDED_FRAMES = 36000 };
+enum { MAX_RECORDED_FRAMES = 36000, MAX_GIF_BYTES = 512 << 20 };
 
 typedef struct GifWriter GifWriter;
 
@@ -18,5 +18,7 @@ void gif_writer_free(GifWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GifWriter, gif_writer_free)
 
 void gif_writer_add(GifWriter *writer, const Picture *picture);
+/* If so, add no more: the file will be refused. */
+bool gif_writer_is_full(const GifWriter *writer);
 /* The file. Call it once, after one frame or more. */
 GBytes *gif_writer_finish(GifWriter *writer, GError **error);
