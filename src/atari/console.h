@@ -69,6 +69,12 @@ static inline int standard_lines(Tv tv)
     return tv == TV_PAL ? 312 : 262;
 }
 
+static inline double frame_rate(Tv tv, int lines)
+{
+    enum { NTSC_LINES_PER_SECOND = 15700, PAL_LINES_PER_SECOND = 15557 };
+    return (double)(tv == TV_PAL ? PAL_LINES_PER_SECOND : NTSC_LINES_PER_SECOND) / lines;
+}
+
 /* The standard that a frame of this length is nearer to. */
 static inline Tv tv_for_lines(int lines)
 {

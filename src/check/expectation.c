@@ -164,6 +164,11 @@ bool expectation_holds(const Expectation *expectation, double measured)
     return measured >= expectation->least * (1 - tolerance) && measured <= expectation->most * (1 + tolerance);
 }
 
+const char *expectation_word(const Expectation *expectation)
+{
+    return KINDS[expectation->kind].word;
+}
+
 const char *expectation_range(const Expectation *expectation, Report *report)
 {
     if (expectation->least == expectation->most)

@@ -31,5 +31,7 @@ const SourceLine *expectation_site(const Expectation *expectation, const Program
 
 /* A rate is also met within 2%, so that 60 stands for 59.92 and 25 for 24.96. */
 bool expectation_holds(const Expectation *expectation, double measured);
+/* "cycle", "lines" or "fps". */
+const char *expectation_word(const Expectation *expectation);
 /* "41-44" or "262". It lasts as long as the report. */
 const char *expectation_range(const Expectation *expectation, Report *report);

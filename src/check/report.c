@@ -64,8 +64,7 @@ const char *report_number(Report *report, uint64_t number)
     return g_string_chunk_insert_const(report->strings, grouped(number).digits);
 }
 
-/* The user cannot edit our headers, so their lines stand for the line that used them. */
-static Place editable(Place place)
+Place place_editable(Place place)
 {
     while (place.line && place.line->shipped && place.line->caller)
         place.line = place.line->caller;
@@ -77,7 +76,7 @@ Finding *report_add(Report *report, const char *rule, Severity severity, Place p
     Finding *finding = g_new(Finding, 1);
     *finding = (Finding){rule,
                          severity,
-                         editable(place),
+                         place_editable(place),
                          message,
                          .scanline = NO_BEAM,
                          .cycle = NO_BEAM,
@@ -90,14 +89,14 @@ Finding *report_add(Report *report, const char *rule, Severity severity, Place p
 
 void finding_note(Finding *finding, Place place, const char *message)
 {
-    Note note = {editable(place), message};
+    Note note = {place_editable(place), message};
     g_array_append_val(finding->notes, note);
 }
 
 void slack_note(Slack *slack, int cycles, Place place)
 {
     if (!slack->seen || cycles < slack->cycles)
-        *slack = (Slack){slack->deadline, true, cycles, editable(place)};
+        *slack = (Slack){slack->deadline, true, cycles, place_editable(place)};
 }
 
 const char *line_comment(const SourceLine *line)
@@ -131,10 +130,10 @@ static bool line_allows(const SourceLine *line, const char *rule)
     return g_regex_match_simple(pattern, line_any_comment(line), G_REGEX_CASELESS, 0);
 }
 
-static bool is_allowed(const Finding *finding)
+bool place_allows(Place place, const char *rule)
 {
-    for (const SourceLine *line = finding->place.line; line; line = line->caller)
-        if (*line_any_comment(line) && line_allows(line, finding->rule))
+    for (const SourceLine *line = place.line; line; line = line->caller)
+        if (strcasestr(line_any_comment(line), "rastertime:") && line_allows(line, rule))
             return true;
     return false;
 }
@@ -206,7 +205,7 @@ void report_finish(Report *report)
             twin->count += finding->count;
         if (twin && twin->sites && finding->sites)
             g_array_append_vals(twin->sites, finding->sites->data, finding->sites->len);
-        if (twin || is_allowed(finding))
+        if (twin || place_allows(finding->place, finding->rule))
             g_ptr_array_remove_index(report->findings, i);
         else
             note_callers(report, report->findings->pdata[i++]);

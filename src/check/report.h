@@ -85,6 +85,11 @@ bool same_place(Place one, Place other);
 void report_finish(Report *report);
 unsigned report_count(const Report *report, Severity severity);
 
+/* The user cannot edit our headers, so their lines stand for the line that used them. */
+Place place_editable(Place place);
+/* Whether an `allow` comment there, or on a line that led there, names the rule. */
+bool place_allows(Place place, const char *rule);
+
 /* The comment on a line, after its semicolon; "" if there is none. */
 const char *line_comment(const SourceLine *line);
 

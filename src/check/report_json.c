@@ -1,6 +1,6 @@
 #include "check/budget.h"
+#include "check/report_parts.h"
 
-#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -106,7 +106,7 @@ static json_t *budget_json(const Report *report, const Budget *budget)
     return object;
 }
 
-void report_write_json(const Report *report, GString *out)
+json_t *report_json(const Report *report)
 {
     json_t *findings = json_array();
     for (unsigned i = 0; i < report->findings->len; i++)
@@ -122,8 +122,31 @@ void report_write_json(const Report *report, GString *out)
             json_array_append_new(budgets, budget_json(report, &g_array_index(report->budgets, Budget, i)));
         json_object_set_new(root, "budgets", budgets);
     }
+    return root;
+}
+
+json_t *report_json_text(const char *string)
+{
+    return text(string);
+}
+
+json_t *report_json_place(const Report *report, Place place, const char *message)
+{
+    json_t *object = located(report, place, message ? message : "");
+    if (!message)
+        json_object_del(object, "message");
+    return object;
+}
+
+void report_json_finish(json_t *root, GString *out)
+{
     char *line = json_dumps(root, JSON_REAL_PRECISION(12));
     g_string_append_printf(out, "%s\n", line);
     free(line);
     json_decref(root);
+}
+
+void report_write_json(const Report *report, GString *out)
+{
+    report_json_finish(report_json(report), out);
 }

@@ -1,15 +1,8 @@
 /* GCC's format, which editors know how to follow. */
 #include "check/budget.h"
+#include "check/report_parts.h"
 
 enum { MAX_QUOTED_CHARACTERS = 200 };
-
-static const char BOLD[] = "1", RED[] = "1;31", MAGENTA[] = "1;35", CYAN[] = "1;36", GREEN[] = "1;32";
-
-typedef struct {
-    const Report *report;
-    bool colour;
-    GString *out;
-} Writer;
 
 /* Text from users' files must not be able to steer the terminal. */
 static void put(const Writer *writer, const char *style, const char *text)
@@ -23,6 +16,11 @@ static void put(const Writer *writer, const char *style, const char *text)
     }
     if (style && writer->colour)
         g_string_append(writer->out, "\033[0m");
+}
+
+void writer_put(const Writer *writer, const char *style, const char *text)
+{
+    put(writer, style, text);
 }
 
 static GString *name_place(const Writer *writer, Place place)
@@ -75,6 +73,12 @@ static void put_finding(const Writer *writer, const Finding *finding)
         put_heading(writer, note->place, CYAN, "note", note->message);
         g_string_append_c(writer->out, '\n');
     }
+}
+
+void writer_put_findings(const Writer *writer)
+{
+    for (unsigned i = 0; i < writer->report->findings->len; i++)
+        put_finding(writer, writer->report->findings->pdata[i]);
 }
 
 static void put_explored(const Writer *writer, const Explored *explored)
@@ -142,8 +146,7 @@ static void put_budget(const Writer *writer, const Budget *budget)
 void report_write_text(const Report *report, bool colour, GString *out)
 {
     Writer writer = {report, colour, out};
-    for (unsigned i = 0; i < report->findings->len; i++)
-        put_finding(&writer, report->findings->pdata[i]);
+    writer_put_findings(&writer);
     for (unsigned i = 0; report->budgets && i < report->budgets->len; i++)
         put_budget(&writer, &g_array_index(report->budgets, Budget, i));
     if (report->explored.frames)

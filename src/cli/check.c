@@ -1,133 +1,27 @@
 #include "check/explore/explore.h"
-#include "cli/cli.h"
+#include "cli/batch.h"
 
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-
-/* One file's check, which a worker thread may do. */
-typedef struct {
-    const char *path;
-    GString *output;
-    char *caveat;
-    GError *error;
-    Status status;
-    bool done;
-} Job;
-
-typedef struct {
-    const Arguments *arguments;
-    bool json, strict, colour, exploring;
-    unsigned seconds, threads;
-    Progress progress;
-    GMutex lock;
-    GCond job_done;
-} Batch;
-
-static void check_file(Job *job, Batch *batch)
+static Status check_file(Batch *batch, const Target *target, GString *out, G_GNUC_UNUSED GError **error)
 {
     const Arguments *arguments = batch->arguments;
-    g_autoptr(Target) target = target_load(job->path, &arguments->target, &job->error);
-    if (!target)
-        return;
     CheckOptions options = {arguments->frames, arguments->input, progress_advance, &batch->progress};
     g_autoptr(Report) report = check_target(target, &options);
-    if (batch->exploring && target->platform == PLATFORM_ATARI2600)
-        explore(target, &options, &(ExploreOptions){batch->seconds, batch->threads, progress_explore, &batch->progress},
+    if (batch->seconds && !arguments->input_given && target->platform == PLATFORM_ATARI2600)
+        explore(target, &options,
+                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), batch->threads, progress_explore, &batch->progress},
                 report);
     report->named = arguments->files[1];
     if (batch->json)
-        report_write_json(report, job->output);
+        report_write_json(report, out);
     else
-        report_write_text(report, batch->colour, job->output);
-    job->caveat = g_strdup(program_caveat(target->program));
+        report_write_text(report, batch->colour, out);
     bool failed = batch->strict ? report->findings->len : report_count(report, SEVERITY_ERROR);
-    job->status = report->cut_short ? STATUS_FAILED : failed ? STATUS_FAULTS : STATUS_CLEAN;
-}
-
-static void work(void *job, void *context)
-{
-    Batch *batch = context;
-    check_file(job, batch);
-    g_mutex_lock(&batch->lock);
-    ((Job *)job)->done = true;
-    g_cond_signal(&batch->job_done);
-    g_mutex_unlock(&batch->lock);
-}
-
-static Status print_when_done(Job *job, Batch *batch)
-{
-    g_mutex_lock(&batch->lock);
-    while (!job->done)
-        g_cond_wait(&batch->job_done, &batch->lock);
-    g_mutex_unlock(&batch->lock);
-    progress_erase(&batch->progress);
-    if (job->caveat)
-        complain("%s", job->caveat);
-    fputs(job->output->str, stdout);
-    fflush(stdout);
-    Status status = job->error ? complain_of(job->error) : job->status;
-    g_string_free(job->output, true);
-    g_free(job->caveat);
-    g_clear_error(&job->error);
-    return status;
-}
-
-/* Results come out in the order of the files, however the work is spread. */
-static Status check_files(Batch *batch)
-{
-    unsigned count = g_strv_length(batch->arguments->files);
-    progress_start(&batch->progress, (uint64_t)count * batch->arguments->frames);
-    g_autofree Job *jobs = g_new0(Job, count);
-    GThreadPool *pool = count > 1 ? g_thread_pool_new(work, batch, (int)batch->threads, false, NULL) : NULL;
-    for (unsigned i = 0; i < count; i++) {
-        jobs[i] = (Job){.path = batch->arguments->files[i], .output = g_string_new(NULL)};
-        if (pool)
-            g_thread_pool_push(pool, &jobs[i], NULL);
-        else
-            work(&jobs[i], batch);
-    }
-    Status worst = STATUS_CLEAN;
-    for (unsigned i = 0; i < count; i++) {
-        Status status = print_when_done(&jobs[i], batch);
-        worst = MAX(worst, status);
-    }
-    if (pool)
-        g_thread_pool_free(pool, false, true);
-    return worst;
+    return report->cut_short ? STATUS_FAILED : failed ? STATUS_FAULTS : STATUS_CLEAN;
 }
 
 static Status check(int argc, const char **argv)
 {
-    g_autofree char *format = NULL;
-    int strict = false, seconds = -1, threads = (int)g_get_num_processors();
-    struct poptOption options[] = {
-        {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, or one line of JSON a file", "text|json"},
-        {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit with 1 for warnings too", NULL},
-        {"explore", 0, POPT_ARG_INT, &seconds, 0, "play the game for this long, not for a moment; 0 for not at all",
-         "SECONDS"},
-        {"threads", 0, POPT_ARG_INT, &threads, 0, "work on this many cores, not on all", "N"},
-        POPT_TABLEEND,
-    };
-    g_auto(Arguments) arguments = {0};
-    if (!arguments_parse(&arguments, &CHECK_COMMAND, options, argc, argv))
-        return arguments.status;
-    bool json = g_strcmp0(format, "json") == 0;
-    if (format && !json && strcmp(format, "text") != 0)
-        return complain("--format is '%s', but must be text or json", format);
-    if (seconds < -1 || threads < 1)
-        return complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
-    if (seconds > 0 && arguments.input_given)
-        return complain("--explore plays the game itself, so it does not go with --input");
-    const char *no_colour = g_getenv("NO_COLOR");
-    bool colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return check_files(&(Batch){.arguments = &arguments,
-                                .json = json,
-                                .strict = strict,
-                                .colour = colour,
-                                .exploring = seconds && !arguments.input_given,
-                                .seconds = (unsigned)MAX(seconds, 0),
-                                .threads = (unsigned)threads});
+    return batch_run(&CHECK_COMMAND, check_file, argc, argv);
 }
 
 const Command CHECK_COMMAND = {

@@ -25,12 +25,6 @@ typedef struct {
     int *first_tally; /* for each site, from 1 */
 } State;
 
-static double frame_rate(Tv tv, int lines)
-{
-    enum { NTSC_LINES_PER_SECOND = 15700, PAL_LINES_PER_SECOND = 15557 };
-    return (double)(tv == TV_PAL ? PAL_LINES_PER_SECOND : NTSC_LINES_PER_SECOND) / lines;
-}
-
 static Tally *tally_at(const State *state, int number)
 {
     return &g_array_index(state->tallies, Tally, number - 1);
