@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&CHECK_COMMAND, &FIX_COMMAND,   &RUN_COMMAND,
+static const Command *const COMMANDS[] = {&CHECK_COMMAND, &PROVE_COMMAND, &FIX_COMMAND, &RUN_COMMAND,
                                           &BUILD_COMMAND, &TITLE_COMMAND, &NEW_COMMAND};
 
 static void print_help(FILE *stream)

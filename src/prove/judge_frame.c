@@ -1,0 +1,82 @@
+/* The frame's length, and the `expect` comments. */
+#include "prove/judge.h"
+
+static bool holds_for_frames(const Judge *judge, const Expectation *stated, Range lines)
+{
+    Tv tv = judge->names->target->tv;
+    if (range_is_empty(lines) || lines.least <= 0 || lines.most >= UNBOUNDED || judge->analysis->endless)
+        return false;
+    return stated->kind == EXPECT_LINES
+               ? expectation_holds(stated, lines.least) && expectation_holds(stated, lines.most)
+               : expectation_holds(stated, frame_rate(tv, lines.least)) && expectation_holds(stated, frame_rate(tv, lines.most));
+}
+
+static void judge_cycle(const Judge *judge, const Wish *wish, Claim *claim)
+{
+    const SiteFacts *facts = judge->analysis->facts[wish->line->offset + judge->names->target->lead];
+    if (!facts)
+        return;
+    const ByteSet *sets = wish->at_start ? facts->begins : facts->ends;
+    ByteSet cycles = sets[set_is_empty(sets[0])];
+    bool holds = true;
+    FOR_EACH_BYTE(cycle, &cycles) {
+        bool next_line = !expectation_holds(&wish->stated, cycle) && expectation_holds(&wish->stated, cycle + LINE_CYCLES);
+        holds &= next_line || expectation_holds(&wish->stated, cycle);
+        claim->range = range_join(claim->range, range_of((int)cycle + (next_line ? LINE_CYCLES : 0)));
+    }
+    if (!holds)
+        claim_doubt(judge, claim, EXPECTATION_RULE_NAME, claim->to, "this may %s at cycle %s, and is expected at %s",
+                    wish->at_start ? "be reached" : "end", range_text(judge->names->report, claim->range),
+                    expectation_range(&wish->stated, judge->names->report));
+}
+
+static void judge_wish(Judge *judge, unsigned index)
+{
+    const Wish *wish = &g_array_index(judge->wishes, Wish, index);
+    Report *report = judge->names->report;
+    Range lines = judge->analysis->frame_lines;
+    Claim claim = claim_new(judge, CLAIM_EXPECTATION, NULL, NULL);
+    claim.to = (Place){wish->stated.line, wish->line ? wish->line->address : NO_ADDRESS, NO_BANK, NULL};
+    claim.to_site = index;
+    claim.label = report_format(report, "%s %s", expectation_word(&wish->stated), expectation_range(&wish->stated, report));
+    if (wish->stated.kind == EXPECT_CYCLE) {
+        judge_cycle(judge, wish, &claim);
+    } else {
+        claim.range = lines;
+        if (!holds_for_frames(judge, &wish->stated, lines))
+            claim_doubt(judge, &claim, EXPECTATION_RULE_NAME, claim.to, "a frame may have %s lines%s",
+                        range_is_empty(lines) ? "any number of" : range_text(report, lines),
+                        blame_text(judge, judge->analysis->endless, NULL));
+    }
+    claim_add(judge, claim);
+}
+
+static bool states_lines(const Judge *judge)
+{
+    for (unsigned i = 0; i < judge->wishes->len; i++)
+        if (g_array_index(judge->wishes, Wish, i).stated.kind == EXPECT_LINES)
+            return true;
+    return false;
+}
+
+void judge_frame(Judge *judge)
+{
+    const Analysis *analysis = judge->analysis;
+    Range lines = analysis->frame_lines;
+    Claim claim = claim_new(judge, CLAIM_FRAME, NULL, analysis->frame_end);
+    claim.to_site = UINT32_MAX;
+    claim.range = (Range){MAX(lines.least, 0), analysis->endless ? UNBOUNDED : lines.most};
+    if (range_is_empty(lines)) {
+        claim.range = EMPTY_RANGE;
+        claim_doubt(judge, &claim, "frame-length", claim.to, "no path gets past start-up to a whole frame");
+        claim.annotation = NULL;
+    } else if (!range_is_exact(claim.range) && !states_lines(judge) &&
+               claim_doubt(judge, &claim, "frame-length", claim.to, "a frame may have %s lines%s",
+                           range_text(judge->names->report, claim.range), blame_text(judge, analysis->endless, NULL)) &&
+               claim.range.most < UNBOUNDED) {
+        claim_advise(judge, &claim, claim.to, "expect lines %d-%d", claim.range.least, claim.range.most);
+    }
+    claim_add(judge, claim);
+    for (unsigned i = 0; i < judge->wishes->len; i++)
+        judge_wish(judge, i);
+}

@@ -1,0 +1,184 @@
+/* The analysis runs first in hope: see Analysis.hopes. If no doubt came up, that is the proof. If one did, what it
+ * proved holds only if the doubt is groundless, and two ways remain to prove it outright. The analysis may get
+ * through the whole program without hope. Or a stretch may hold whatever RAM and the registers have in them. */
+#include "prove/confirm.h"
+
+
+enum {
+    SURVEY_FRAMES = 120,
+    /* In steps, of which a core does ten million or so in a second. */
+    BASE_BUDGET = 4000000,
+    BUDGET_PER_4K = 1000000,
+    MAX_BUDGET = 20000000,
+    STRETCH_BUDGET = 10000,
+};
+
+const char *verdict_name(Verdict verdict)
+{
+    return verdict == VERDICT_PROVED ? "proved" : verdict == VERDICT_UNKNOWN ? "unknown" : "violated";
+}
+
+void proof_free(Proof *proof)
+{
+    g_array_unref(proof->claims);
+    report_free(proof->report);
+    g_free(proof);
+}
+
+static GArray *read_wishes(const Checker *names, Intents *intents)
+{
+    const Program *program = names->target->program;
+    size_t count;
+    const SourceLine *const *lines = program_annotations(program, &count);
+    g_autoptr(GArray) stated = expectations_read(lines, count, names->report);
+    GArray *wishes = g_array_new(false, false, sizeof(Wish));
+    for (unsigned i = 0; i < stated->len; i++) {
+        Wish wish = {.stated = g_array_index(stated, Expectation, i)};
+        if (wish.stated.kind == EXPECT_CYCLE) {
+            wish.line = expectation_site(&wish.stated, program, &wish.at_start, names->report);
+            if (!wish.line)
+                continue;
+            intents_at(intents, wish.line->offset + names->target->lead)->timed = true;
+        }
+        g_array_append_val(wishes, wish);
+    }
+    return wishes;
+}
+
+static uint64_t budget_for(const Cartridge *cart)
+{
+    return MIN(BASE_BUDGET + (uint64_t)cart->size / CART_WINDOW * BUDGET_PER_4K, MAX_BUDGET);
+}
+
+static void mark_conditional(GArray *claims)
+{
+    for (unsigned i = 0; i < claims->len; i++) {
+        Claim *claim = &g_array_index(claims, Claim, i);
+        claim->conditional = claim->verdict == VERDICT_PROVED;
+        claim->verdict = VERDICT_UNKNOWN;
+    }
+}
+
+/* Replaces each conditional claim that is proved among these. */
+static void adopt_proved(GArray *claims, GArray *outright)
+{
+    for (unsigned i = 0; i < outright->len; i++) {
+        const Claim *proved = &g_array_index(outright, Claim, i);
+        Claim *claim = claim_like(claims, proved);
+        if (claim && claim->conditional && proved->verdict == VERDICT_PROVED)
+            *claim = *proved;
+    }
+}
+
+/* Returns whether the analysis got through. */
+static bool prove_without_hope(Judge *judge, const Intents *intents, uint64_t budget, GArray *claims, bool *all_proved)
+{
+    g_autoptr(Analysis) strict = analysis_new(judge->names, intents, NULL, budget);
+    analysis_run(strict);
+    if (strict->lost || strict->exhausted)
+        return false;
+    g_autoptr(GArray) outright = judge_analysis(judge, strict);
+    adopt_proved(claims, outright);
+    *all_proved = true;
+    for (unsigned i = 0; i < outright->len; i++)
+        *all_proved &= g_array_index(outright, Claim, i).verdict == VERDICT_PROVED;
+    return true;
+}
+
+static bool has_conditional_from(GArray *claims, Site site)
+{
+    for (unsigned i = 0; i < claims->len; i++) {
+        const Claim *claim = &g_array_index(claims, Claim, i);
+        if (claim->conditional && claim->kind == CLAIM_STRETCH && claim->from_site == site)
+            return true;
+    }
+    return false;
+}
+
+static void prove_stretches_alone(Judge *judge, const Intents *intents, const Analysis *hopeful, GArray *claims)
+{
+    g_autoptr(Analysis) alone = analysis_new(judge->names, intents, NULL, 0);
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < hopeful->syncs->len && analysis_work(alone) < hopeful->budget / 4; i++) {
+        const Node *node = ((const Sync *)hopeful->syncs->pdata[i])->node;
+        if (node->is_wait || !has_conditional_from(claims, node->site) ||
+            !g_hash_table_add(tried, GUINT_TO_POINTER(node->site + 1)))
+            continue;
+        const Sync *sync = analysis_run_stretch(alone, hopeful, node, STRETCH_BUDGET);
+        g_autoptr(GArray) outright = sync ? judge_sync(judge, alone, sync) : NULL;
+        if (outright)
+            adopt_proved(claims, outright);
+    }
+}
+
+/* Following these wherever they lead is sure to lose the way. */
+static bool has_fatal_doubt(const Analysis *hopeful)
+{
+    for (unsigned i = 0; i < hopeful->doubts->len; i++)
+        if (((const Doubt *)hopeful->doubts->pdata[i])->kind >= DOUBT_CODE)
+            return true;
+    return hopeful->exhausted;
+}
+
+/* Returns whether every path is accounted for. */
+static bool analyse(Judge *judge, const Intents *intents, Proof *proof)
+{
+    const Cartridge *cart = &judge->names->target->cart;
+    if (cart->type->scheme == SCHEME_FE) {
+        proof->claims = g_array_new(false, false, sizeof(Claim));
+        report_limit(judge, "an FE board switches banks on the stack's traffic, which is not followed");
+        return false;
+    }
+    g_autoptr(Analysis) hopeful = analysis_new(judge->names, intents, judge->survey, budget_for(cart));
+    analysis_run(hopeful);
+    proof->claims = judge_analysis(judge, hopeful);
+    if (!hopeful->doubts->len && !hopeful->exhausted)
+        return true;
+    mark_conditional(proof->claims);
+    bool all_proved = false;
+    uint64_t budget = hopeful->budget - MIN(analysis_work(hopeful), hopeful->budget / 2);
+    if (has_fatal_doubt(hopeful) || !prove_without_hope(judge, intents, budget, proof->claims, &all_proved))
+        prove_stretches_alone(judge, intents, hopeful, proof->claims);
+    if (all_proved)
+        return true;
+    report_doubts(judge, hopeful);
+    if (hopeful->exhausted)
+        report_limit(judge, "the analysis met its limit before it had followed every path");
+    return false;
+}
+
+static int in_program_order(const void *left, const void *right)
+{
+    const Claim *one = left, *other = right;
+    if (one->from_site != other->from_site)
+        return one->from_site < other->from_site ? -1 : 1;
+    if (one->kind != other->kind)
+        return (int)one->kind - (int)other->kind;
+    return one->to_site < other->to_site ? -1 : one->to_site > other->to_site;
+}
+
+Proof *prove_target(const Target *target, const ProveOptions *options)
+{
+    Proof *proof = g_new0(Proof, 1);
+    proof->report = report_new(program_path(target->program), "atari2600", "none", target->tv, options->check.frames);
+    const Checker names = {target, proof->report, .sites = target->cart.size + ADDRESS_SPACE};
+    Intents intents;
+    intents_read(&intents, &names);
+    proof->assumptions = intents.assumptions;
+    g_autoptr(GArray) wishes = read_wishes(&names, &intents);
+    g_autoptr(GPtrArray) inputs = trial_inputs(options->check.input);
+    Survey survey;
+    survey_init(&survey, &names, &intents);
+    g_autofree Console *console = g_new(Console, 1);
+    for (unsigned i = 0; i < inputs->len; i++) {
+        console_power_on(console, &target->cart, target->tv, target->cart.type->start_bank);
+        survey_run(&survey, console, inputs->pdata[i], intents.assumptions ? options->check.frames : SURVEY_FRAMES);
+    }
+    Judge judge = {&names, &survey, .wishes = wishes};
+    proof->verdict = analyse(&judge, &intents, proof) ? VERDICT_PROVED : VERDICT_UNKNOWN;
+    g_array_sort(proof->claims, in_program_order);
+    confirm(&judge, inputs, options, proof);
+    survey_clear(&survey);
+    intents_clear(&intents);
+    return proof;
+}

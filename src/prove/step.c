@@ -1,0 +1,539 @@
+#include "check/atari/cost.h"
+#include "prove/engine.h"
+
+enum { MAX_CASES = 64, MAX_TIMER_COUNTS = 8 };
+
+static const Flags NO_CARRY = {0, UINT8_MAX};
+
+void step_take_time(const Step *step, State *state, Range cycles)
+{
+    clock_advance(&state->clock, cycles);
+    state->read_ago_cycles += cycles.least;
+    if (!range_is_exact(cycles) || state->read_ago_cycles > LINE_CYCLES) {
+        state_unpair(state, CELL_TIMER);
+        state->read_ago_cycles = 0;
+    }
+    if (step->node->intent && step->node->intent->timed) {
+        ByteSet *ends = &analysis_facts(step->analysis, step->node->site)->ends[state->start_up > 0];
+        *ends = set_join(*ends, cycles_in_line(state->clock.since));
+    }
+}
+
+void step_finish(Step *step, State *state)
+{
+    Spot spot = step->next;
+    for (unsigned i = 0; i < step->switch_count; i++) {
+        spot.mapping = step->switches[i];
+        analysis_send(step->analysis, step->node, state_copy(&step->analysis->states, state), spot);
+    }
+    if (step->has_switched)
+        drop_state(step, state);
+    else
+        analysis_send(step->analysis, step->node, state, step->next);
+}
+
+static uint8_t flags_live_after(const Step *step)
+{
+    const Node *node = step->node;
+    uint8_t live = node->edge_count ? 0 : FLAG_N | FLAG_Z;
+    for (unsigned i = 0; i < node->edge_count; i++) {
+        analysis_study(step->analysis, node->edges[i]);
+        live |= node->edges[i]->live_flags;
+    }
+    return live;
+}
+
+unsigned step_compute(const Step *step, State *state, Operation operation, Cell left, Cell right, Value operand,
+                      State **states, Value *results)
+{
+    Analysis *analysis = step->analysis;
+    Sum sum = {left == NO_CELL ? 0 : state->cells[left], operand, (uint8_t)operation, flags_live_after(step), state->flags};
+    Outcomes outcomes = alu_run(&analysis->alu, sum);
+    uint8_t kept = (uint8_t)~analysis->alu.writes[operation];
+    unsigned count = 0;
+    for (unsigned i = 0; i < outcomes.count; i++) {
+        const Outcome *outcome = &outcomes.each[i];
+        State *each = fork_state(step, state, i + 1 == outcomes.count);
+        if (outcomes.count > 1 && !(state_narrow(&analysis->states, each, left, outcome->left) &&
+                                    state_narrow(&analysis->states, each, right, outcome->right))) {
+            drop_state(step, each);
+            continue;
+        }
+        each->flags = (Flags){(each->flags.may_set & kept) | outcome->flags.may_set,
+                              (each->flags.may_clear & kept) | outcome->flags.may_clear};
+        states[count] = each;
+        results[count++] = outcome->result;
+    }
+    if (!outcomes.count)
+        drop_state(step, state);
+    return count;
+}
+
+static RamSet sources_of(const State *state, Cell cell)
+{
+    return cell >= CELL_A && cell < REGISTER_COUNT ? state->sources[cell] : ram_set_of(cell);
+}
+
+/* The register takes the very byte that is in the cell, if there is one. */
+static void load(State *state, Cell reg, Value value, Cell from)
+{
+    bool from_register = from >= CELL_A && from < REGISTER_COUNT;
+    state->sources[reg] = sources_of(state, from);
+    state_write(state, reg, value);
+    for (int i = 0; from_register && i < TWINS; i++)
+        state_pair(state, reg, state->twins[from][i]);
+    state_pair(state, reg, from);
+}
+
+/* A bound that a variable is compared with is where it may stop growing. */
+static void add_landmarks(Analysis *analysis, const State *state, Cell cell, Value bound)
+{
+    Range hull = set_hull(value_set(&analysis->values, bound));
+    RamSet sources = sources_of(state, cell);
+    ByteSet variables = {{sources.halves[0], sources.halves[1]}}, bounds = {0};
+    set_add(&bounds, (unsigned)hull.least);
+    set_add(&bounds, (unsigned)hull.most);
+    if (cell >= CELL_A)
+        analysis->landmarks[cell] = set_join(analysis->landmarks[cell], value_is_exact(bound) ? bounds : (ByteSet){0});
+    FOR_EACH_BYTE(variable, &variables)
+        analysis->landmarks[CELL_RAM + variable] = set_join(analysis->landmarks[CELL_RAM + variable], bounds);
+}
+
+static Cell register_read(Operation operation)
+{
+    switch (operation) {
+    case OP_LDA:
+    case OP_LDX:
+    case OP_LDY:
+    case OP_LAX:
+    case OP_NOP: return NO_CELL;
+    case OP_CPX:
+    case OP_SBX: return CELL_X;
+    case OP_CPY: return CELL_Y;
+    default: return CELL_A;
+    }
+}
+
+static bool compares(Operation operation)
+{
+    return operation == OP_CMP || operation == OP_CPX || operation == OP_CPY;
+}
+
+static void take_result(State *state, Operation operation, Value result, Cell operand)
+{
+    Cell reg = operation == OP_LDX || operation == OP_SBX ? CELL_X : operation == OP_LDY ? CELL_Y : CELL_A;
+    if (compares(operation) || operation == OP_BIT || operation == OP_NOP)
+        return;
+    if (register_read(operation) == NO_CELL) {
+        load(state, reg, result, operand);
+    } else {
+        state_write(state, reg, result);
+        state->sources[reg] = ram_set_join(state->sources[reg], ram_set_of(operand));
+    }
+    if (operation == OP_LAX || operation == OP_LXA)
+        load(state, CELL_X, result, CELL_A);
+}
+
+static void consume(Step *step, State *state, Value operand, Cell cell)
+{
+    Operation operation = step->instruction.operation;
+    Cell reg = register_read(operation);
+    if (operation == OP_SBX) {
+        state_write(state, CELL_X, alu_result(&step->analysis->alu, OP_AND, state->cells[CELL_A], state->cells[CELL_X]));
+    } else if (compares(operation) && !(value_is_exact(operand) && value_is_exact(state->cells[reg]) && cell != NO_CELL)) {
+        add_landmarks(step->analysis, state, reg, operand);
+        add_landmarks(step->analysis, state, cell, state->cells[reg]);
+    }
+    State *states[MAX_OUTCOMES];
+    Value results[MAX_OUTCOMES];
+    unsigned count = step_compute(step, state, operation, reg, cell, operand, states, results);
+    for (unsigned i = 0; i < count; i++) {
+        take_result(states[i], operation, results[i], cell);
+        step_finish(step, states[i]);
+    }
+}
+
+static void read_timer_in(Step *step, State *state, Range elapsed, bool running)
+{
+    Clock *clock = &state->clock;
+    if (clock->timed && !clock_limit_elapsed(clock, elapsed)) {
+        drop_state(step, state);
+        return;
+    }
+    Value value = value_of(&step->analysis->values, clock_read_timer(clock, step->instruction.operand));
+    state_unpair(state, CELL_TIMER);
+    state->read_ago_cycles = 0;
+    state->polled |= running && clock->elapsed.most < UNBOUNDED;
+    consume(step, state, value, running && !(step->instruction.operand & 1) ? CELL_TIMER : NO_CELL);
+}
+
+/* Before the wrap and after it are two cases. */
+static void read_timer(Step *step, State *state)
+{
+    const Clock *clock = &state->clock;
+    if (step->node->is_wait && !beam_wait(step, state)) {
+        drop_state(step, state);
+        return;
+    }
+    int wrap = timer_wraps_after(clock->count, clock->interval_shift);
+    if (!clock->timed || clock->mistimed || clock->elapsed.least >= wrap) {
+        read_timer_in(step, state, WHOLE_RANGE, false);
+        return;
+    }
+    if (clock->elapsed.most >= wrap)
+        read_timer_in(step, fork_state(step, state, false), (Range){wrap, UNBOUNDED}, false);
+    read_timer_in(step, state, (Range){0, wrap - 1}, true);
+}
+
+static void write_vsync(Step *step, State *state, Value value)
+{
+    Analysis *analysis = step->analysis;
+    ByteSet levels = value_set(&analysis->values, alu_result(&analysis->alu, OP_AND, value, VSYNC_ON));
+    FOR_EACH_BYTE(level, &levels) {
+        State *each = fork_state(step, state, false);
+        Spot spot = step->next;
+        spot.in_vsync = level;
+        each->trail.shows |= spot.in_vsync != step->next.in_vsync || analysis->one_stretch;
+        if (step->next.in_vsync && !level && !analysis->one_stretch) {
+            beam_end_frame(step, each);
+            frame_park(analysis, each, spot);
+        } else {
+            analysis_send(analysis, step->node, each, spot);
+        }
+    }
+    drop_state(step, state);
+}
+
+static void set_timer(Step *step, State *state, Value value, Cell from)
+{
+    ByteSet counts = value_set(&step->analysis->values, value);
+    FOR_EACH_BYTE(count, &counts) {
+        State *each = fork_state(step, state, false);
+        if (!state_narrow(&step->analysis->states, each, from, count)) {
+            drop_state(step, each);
+            continue;
+        }
+        clock_set_timer(&each->clock, step->instruction.operand, (uint8_t)count);
+        /* The timer is anywhere at power-on, and a frame that this spoils is one of start-up. */
+        each->clock.mistimed &= !each->start_up;
+        each->setter = step->node;
+        each->waited = NULL;
+        each->endless = each->clock.since.most < UNBOUNDED ? NULL : each->endless;
+        each->trail.shows = true;
+        state_unpair(each, CELL_TIMER);
+        step_finish(step, each);
+    }
+    drop_state(step, state);
+}
+
+/* `from` is the register whose byte it is, or NO_CELL. */
+static void store(Step *step, State *state, const Reach *reach, Value value, Cell from)
+{
+    Analysis *analysis = step->analysis;
+    Instruction instruction = step->instruction;
+    /* On a 3F board these also switch banks, and are taken as any other write. */
+    bool snooped = analysis->board.cart->type->scheme == SCHEME_3F && instruction.operand <= TIA_WRITE_MASK;
+    if (instruction_strobes(instruction, WSYNC) && !snooped) {
+        state_unpair(state, CELL_TIMER);
+        if (beam_wsync(step, state))
+            step_finish(step, state);
+        else
+            drop_state(step, state);
+    } else if (instruction_strobes(instruction, VSYNC) && !snooped) {
+        write_vsync(step, state, value);
+    } else if (instruction.mode == MODE_ABS && riot_sets_timer(instruction.operand) &&
+               operation_stores(instruction.operation) &&
+               set_size(value_set(&analysis->values, value)) <= MAX_TIMER_COUNTS) {
+        set_timer(step, state, value, from);
+    } else {
+        Cell cell = memory_cell(step, reach, true);
+        const Node *slip = state->trail.slip, *setter = state->setter;
+        memory_write(step, state, reach, value);
+        if (state->trail.slip || slip || state->setter != setter)
+            state_unpair(state, CELL_TIMER);
+        if (from != NO_CELL)
+            state_pair(state, from, cell);
+        if (from == NO_CELL || ram_set_has(state->sources[from], cell))
+            analysis->counters = ram_set_join(analysis->counters, ram_set_of(cell));
+        step_finish(step, state);
+    }
+}
+
+static void store_register(Step *step, State *state, const Reach *reach)
+{
+    Operation operation = step->instruction.operation;
+    Cell reg = operation == OP_STA ? CELL_A : operation == OP_STX ? CELL_X : operation == OP_STY ? CELL_Y : NO_CELL;
+    Value value = reg == NO_CELL ? alu_result(&step->analysis->alu, OP_AND, state->cells[CELL_A], state->cells[CELL_X])
+                                 : state->cells[reg];
+    store(step, state, reach, value, reg);
+}
+
+/* What an undocumented modification goes on to do with its result. */
+static Operation second_operation(Operation operation)
+{
+    switch (operation) {
+    case OP_DCP: return OP_CMP;
+    case OP_ISB: return OP_SBC;
+    case OP_RLA: return OP_AND;
+    case OP_RRA: return OP_ADC;
+    case OP_SLO: return OP_ORA;
+    case OP_SRE: return OP_EOR;
+    default: return OP_NOP;
+    }
+}
+
+static void modify(Step *step, State *state, const Reach *reach)
+{
+    Operation operation = step->instruction.operation, second = second_operation(operation);
+    Value before = memory_read(step, state, reach);
+    Cell cell = memory_cell(step, reach, false);
+    /* It writes twice, a cycle apart, and the first time what it read. In RAM the second write covers that. */
+    if (cell == NO_CELL && !instruction_strobes(step->instruction, WSYNC) && reach->count) {
+        Range since = state->clock.since;
+        state->clock.since.least--;
+        memory_write(step, state, reach, reach_address(reach) < 0 && before != VALUE_ANY ? VALUE_NONE : before);
+        state->clock.since.least = since.least;
+    }
+    State *states[MAX_OUTCOMES], *finals[MAX_OUTCOMES];
+    Value results[MAX_OUTCOMES], sums[MAX_OUTCOMES];
+    unsigned count = step_compute(step, state, operation, NO_CELL, cell, before, states, results);
+    for (unsigned i = 0; i < count; i++) {
+        if (second == OP_NOP) {
+            store(step, states[i], reach, results[i], NO_CELL);
+            continue;
+        }
+        Cell kept = memory_cell(step, reach, true) == cell ? cell : NO_CELL;
+        if (kept != NO_CELL)
+            state_write(states[i], kept, results[i]);
+        unsigned final_count = step_compute(step, states[i], second, CELL_A, kept, results[i], finals, sums);
+        for (unsigned j = 0; j < final_count; j++) {
+            take_result(finals[j], second, sums[j], kept);
+            store(step, finals[j], reach, kept == NO_CELL ? results[i] : finals[j]->cells[kept], NO_CELL);
+        }
+    }
+}
+
+static Value read_zero_page(Step *step, State *state, Value lows)
+{
+    return memory_read(step, state, &(Reach){{{0, lows}}, 1});
+}
+
+static void note_crossing(const Step *step, State *state, Span base, const Outcome *crossing, bool may_stay)
+{
+    const Values *values = &step->analysis->values;
+    SiteFacts *facts = analysis_facts(step->analysis, step->node->site);
+    facts->stays |= may_stay;
+    if (!crossing)
+        return;
+    Range pages = set_hull(value_set(values, base.pages)), lows = set_hull(value_set(values, crossing->left));
+    facts->crosses = true;
+    facts->base = range_join(facts->base, (Range){pages.least << 8 | lows.least, pages.most << 8 | lows.most});
+    facts->index = range_join(facts->index, set_hull(value_set(values, crossing->right)));
+    beam_pay(step, state, !may_stay);
+}
+
+/* Returns the cycles that a crossing adds. The CPU first tries the address without the carry. */
+static Range add_index(Step *step, State *state, Span base, Cell index, Reach *reach)
+{
+    Alu *alu = &step->analysis->alu;
+    Outcomes outcomes = alu_run(alu, (Sum){base.lows, state->cells[index], OP_ADC, FLAG_C, NO_CARRY});
+    const Outcome *crossing = NULL;
+    bool may_stay = false;
+    reach->count = 0;
+    for (const Outcome *outcome = outcomes.each; outcome < outcomes.each + outcomes.count; outcome++) {
+        bool carries = outcome->flags.may_set & FLAG_C;
+        Reach part = {{{carries ? alu_result(alu, OP_INC, 0, base.pages) : base.pages, outcome->result}}, 1};
+        if ((carries && step->node->intent && step->node->intent->same_page) || !memory_assume(step, &part))
+            continue;
+        reach->spans[reach->count++] = part.spans[0];
+        crossing = carries ? outcome : crossing;
+        may_stay |= !carries;
+    }
+    if (crossing) {
+        /* It is sure to be made only if the index is sure to carry. */
+        Span first_try = {base.pages, reach->spans[reach->count - 1].lows};
+        unsigned switches = step->switch_count;
+        memory_dummy_read(step, state, &(Reach){{first_try, first_try}, may_stay ? 2 : 1});
+        if (step->switch_count > switches)
+            *reach = (Reach){{{VALUE_ANY, VALUE_ANY}}, 1};
+    }
+    if (!operation_reads(step->instruction.operation) || !reach->count)
+        return range_of(0);
+    note_crossing(step, state, base, crossing, may_stay);
+    return (Range){!may_stay, crossing != NULL};
+}
+
+static Cell index_of(Mode mode)
+{
+    switch (mode) {
+    case MODE_ZPX:
+    case MODE_IZX:
+    case MODE_ABX: return CELL_X;
+    case MODE_ZPY:
+    case MODE_IZY:
+    case MODE_ABY: return CELL_Y;
+    default: return NO_CELL;
+    }
+}
+
+/* Takes the instruction's time too. False if the author assumes that it has none of these addresses. */
+static bool find_operand(Step *step, State *state, Reach *reach)
+{
+    Alu *alu = &step->analysis->alu;
+    Instruction instruction = step->instruction;
+    Cell index = index_of(instruction.mode);
+    Range cycles = range_of((int)least_cycles(instruction.operation, instruction.mode));
+    *reach = reach_of(instruction.operand);
+    Span *span = reach->spans;
+    if (instruction.mode == MODE_ZPX || instruction.mode == MODE_ZPY || instruction.mode == MODE_IZX)
+        span->lows = alu_result(alu, OP_ADC, span->lows, state->cells[index]);
+    if (instruction.mode == MODE_IZX || instruction.mode == MODE_IZY)
+        *span = (Span){read_zero_page(step, state, alu_result(alu, OP_INC, 0, span->lows)),
+                       read_zero_page(step, state, span->lows)};
+    if (pays_for_index(OP_LDA, instruction.mode))
+        cycles = range_add(cycles, add_index(step, state, *span, index, reach));
+    else if (!memory_assume(step, reach))
+        return false;
+    step_take_time(step, state, cycles);
+    return reach->count;
+}
+
+static void access_memory(Step *step, State *state)
+{
+    Operation operation = step->instruction.operation;
+    Reach reach;
+    if (!find_operand(step, state, &reach)) {
+        drop_state(step, state);
+    } else if (instruction_polls(step->instruction)) {
+        read_timer(step, state);
+    } else if (operation_reads(operation)) {
+        consume(step, state, memory_read(step, state, &reach), memory_cell(step, &reach, false));
+    } else {
+        memory_hope(step, state, &reach);
+        if (!reach.count)
+            step_finish(step, state);
+        else
+            (operation_stores(operation) ? store_register : modify)(step, state, &reach);
+    }
+}
+
+static void work_on_registers(Step *step, State *state)
+{
+    static const struct {
+        Cell from, to;
+    } MOVES[OP_JAM] = {
+        [OP_DEX] = {CELL_X, CELL_X}, [OP_DEY] = {CELL_Y, CELL_Y}, [OP_INX] = {CELL_X, CELL_X},
+        [OP_INY] = {CELL_Y, CELL_Y}, [OP_TAX] = {CELL_A, CELL_X}, [OP_TAY] = {CELL_A, CELL_Y},
+        [OP_TSX] = {CELL_S, CELL_X}, [OP_TXA] = {CELL_X, CELL_A}, [OP_TYA] = {CELL_Y, CELL_A},
+    };
+    Operation operation = step->instruction.operation;
+    Cell from = MOVES[operation].from, to = MOVES[operation].to;
+    bool has_result = step->instruction.mode == MODE_ACC || from != CELL_A || to != CELL_A;
+    if (operation == OP_TXS) {
+        state_write(state, CELL_S, state->cells[CELL_X]);
+        flow_leave_calls(step, state);
+    }
+    State *states[MAX_OUTCOMES];
+    Value results[MAX_OUTCOMES];
+    unsigned count = step_compute(step, state, operation, NO_CELL, has_result ? from : NO_CELL,
+                                  has_result ? state->cells[from] : 0, states, results);
+    for (unsigned i = 0; i < count; i++) {
+        if (has_result && from == to)
+            state_write(states[i], to, results[i]);
+        else if (has_result)
+            load(states[i], to, results[i], from);
+        step_finish(step, states[i]);
+    }
+}
+
+/* Code in RAM can be followed if its bytes are known. An immediate operand may be any set. */
+static bool fetch_from_ram(Step *step, State *state, Value *immediate)
+{
+    uint16_t pc = step->node->spot.pc;
+    uint8_t bytes[3] = {0};
+    for (unsigned i = 0; i < mode_length(OPCODES[bytes[0]].mode); i++) {
+        Reach reach = reach_of((uint16_t)(pc + i));
+        Cell cell = memory_cell(step, &reach, false);
+        if (cell == NO_CELL || (!value_is_exact(state->cells[cell]) && (!i || OPCODES[bytes[0]].mode != MODE_IMM)))
+            return false;
+        *immediate = state->cells[cell];
+        bytes[i] = (uint8_t)state->cells[cell];
+    }
+    step->instruction = instruction_decode(bytes, pc);
+    /* Its pushes could change its own last byte, and only a sync in ROM has a name. */
+    return step->instruction.operation != OP_JSR && !instruction_strobes(step->instruction, WSYNC) &&
+           !instruction_strobes(step->instruction, VSYNC);
+}
+
+static void execute(Analysis *analysis, Node *node, State *state)
+{
+    Step step;
+    step.analysis = analysis;
+    step.node = node;
+    step.instruction = node->instruction;
+    step.next = node->spot;
+    step.switch_count = step.has_switched = false;
+    Value immediate = node->instruction.operand;
+    bool known = node->in_rom || fetch_from_ram(&step, state, &immediate);
+    Operation operation = step.instruction.operation;
+    Mode mode = step.instruction.mode;
+    step.next.pc = (uint16_t)(step.next.pc + mode_length(mode));
+    step.next.mapping = node->in_rom ? node->fetched : node->spot.mapping;
+    if (!known || operation == OP_JAM || operation == OP_LAS || operation == OP_ANE ||
+        (operation >= OP_SHA && operation <= OP_SHY)) {
+        analysis_doubt(analysis, node, !known ? DOUBT_CODE : operation == OP_JAM ? DOUBT_JAM : DOUBT_UNSTABLE);
+        drop_state(&step, state);
+    } else if (mode == MODE_REL || operation >= OP_BRK) {
+        flow_run(&step, state);
+    } else if (mode > MODE_IMM) {
+        access_memory(&step, state);
+    } else {
+        step_take_time(&step, state, range_of((int)least_cycles(operation, mode)));
+        if (mode == MODE_IMM)
+            consume(&step, state, immediate, NO_CELL);
+        else
+            work_on_registers(&step, state);
+    }
+}
+
+static bool apply_intent(Analysis *analysis, const Node *node, State *state)
+{
+    const Intent *intent = node->intent;
+    for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++) {
+        const Ranges *assumed = &intent->assumed[ASSUME_A + reg];
+        if (assumed->count &&
+            !state_narrow(&analysis->states, state, reg, value_of(&analysis->values, ranges_from(assumed, 0))))
+            return false;
+    }
+    if (intent->timed) {
+        ByteSet *begins = &analysis_facts(analysis, node->site)->begins[state->start_up > 0];
+        *begins = set_join(*begins, cycles_in_line(state->clock.since));
+    }
+    return true;
+}
+
+void step_run(Analysis *analysis, Node *node, State *state)
+{
+    if (node->intent && !apply_intent(analysis, node, state)) {
+        state_drop(&analysis->states, state);
+        return;
+    }
+    /* The halves of an address in a jump table belong together, so each entry is taken apart from the rest. */
+    Cell index = node->dispatches && operation_reads(node->instruction.operation) ? index_of(node->instruction.mode)
+                                                                                  : NO_CELL;
+    if (index == NO_CELL || value_is_exact(state->cells[index]) ||
+        set_size(value_set(&analysis->values, state->cells[index])) > MAX_CASES) {
+        execute(analysis, node, state);
+        return;
+    }
+    ByteSet cases = value_set(&analysis->values, state->cells[index]);
+    FOR_EACH_BYTE(number, &cases) {
+        State *each = state_copy(&analysis->states, state);
+        each->case_number = (uint16_t)(number + 1);
+        if (state_narrow(&analysis->states, each, index, number))
+            execute(analysis, node, each);
+        else
+            state_drop(&analysis->states, each);
+    }
+    state_drop(&analysis->states, state);
+}
