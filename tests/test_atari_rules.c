@@ -92,11 +92,19 @@ static void a_slow_wait_steps_over_zero(G_GNUC_UNUSED void **state)
     assert_check_says("", "error: this wait steps over zero");
 }
 
+static void a_wait_must_not_take_the_joystick_s_flag_for_the_timer_s(G_GNUC_UNUSED void **state)
+{
+    assert_game(&(Game){.wait = "Wait lda TIMINT ; HERE\n beq Wait"}, "--input right@40-45",
+                "error timer-overrun:HERE");
+    assert_game(&(Game){.wait = "Wait lda TIMINT\n bpl Wait"}, "--input right@40-45 --strict", "");
+}
+
 static void the_line_count_must_hold(G_GNUC_UNUSED void **state)
 {
     Game game = {.overscan = " bit INPT4\n bmi Same\n sta WSYNC ; HERE\nSame"};
     assert_game(&game, "--input fire@50", "error frame-length:HERE");
     assert_check_says("--input fire@50", "frame 50 has 263 lines, where most have 262");
+    assert_check_says("--input fire@20-", "frame 20 has 263 lines, where earlier ones have 262");
     assert_game(&game, "--input fire@10", "warning frame-length:HERE");
     assert_game(&(Game){.overscan = " repeat 8\n sta WSYNC\n repend"}, "--strict", "");
 }
@@ -227,6 +235,7 @@ int main(void)
         source_test(two_lines_between_wsyncs_can_be_meant),
         source_test(the_timer_must_be_met),
         source_test(a_slow_wait_steps_over_zero),
+        source_test(a_wait_must_not_take_the_joystick_s_flag_for_the_timer_s),
         source_test(the_line_count_must_hold),
         source_test(a_program_that_makes_no_frame_is_a_finding),
         source_test(pal_needs_an_even_count),

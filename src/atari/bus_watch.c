@@ -70,6 +70,8 @@ static uint8_t read_timer(Run *run, uint16_t address, Cycle now, uint8_t data)
     if (since_wrap >= 0 && !(address & 1) && bent(run, BEND_MEET_TIMER))
         return 0;
     data = bus_read_any(run, address, now, data);
+    if (address & 1 && bent(run, BEND_MEET_TIMER))
+        data &= TIMER_FLAG;
     watch_note(run, EVENT_TIMER_READ, now, address, data, since_wrap);
     return data;
 }

@@ -1,7 +1,5 @@
 #include "atari/riot.h"
 
-enum { TIMER_FLAG = 0x80, PA7_FLAG = 0x40 };
-
 /* Port A's pins are only pulled up, so a pressed control beats a 1 in the output register. Port B drives its own. */
 static uint8_t port_level(const Riot *riot, unsigned index)
 {

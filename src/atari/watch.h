@@ -52,7 +52,7 @@ typedef enum {
     BEND_DEFER_MOTION = 1 << 2,  /* its HMxx write waits until HMOVE has done; its HMOVE is not late */
     BEND_WRITE_EARLY = 1 << 3,   /* its write reaches back to the start of what it would tear */
     BEND_FLIP_UNDRIVEN = 1 << 4, /* the bits that the TIA does not drive are inverted */
-    BEND_MEET_TIMER = 1 << 5,    /* the timer that it sets is met; the timer that it reads is not stepped over */
+    BEND_MEET_TIMER = 1 << 5,    /* the timer that it sets is met; its wait neither steps over zero nor sees PA7 */
     BEND_SPARE_STACK = 1 << 6,   /* it reads what would be there if the stack had RAM of its own */
     BEND_IMMEDIATE = 1 << 7,     /* it reads its operand's address, as if that had a # */
     BEND_IN_TIME = 1 << 8,       /* times N: a WSYNC up to N cycles late is taken to end the line before */

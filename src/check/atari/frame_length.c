@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 enum { SHORTEST_LINES = 230, LONGEST_LINES = 345, MAX_ERRORS = 3, START_UP_FRAMES = 30, FIELDS_TO_START = 2 };
+/* This many frames of one length are a screen of their own, not a slip. */
+enum { SCREEN_FRAMES = 10 };
 
 typedef struct {
     Suspects suspects;
@@ -135,7 +137,15 @@ static void judge_change(Checker *checker, const Suspect *length, const Suspect 
         return;
     int lines = (int)length->key;
     Example reference = usual_near(checker, usual, odd), blamed = *odd;
-    Charge charge = find_difference(checker, odd, &reference, lines - checker->usual_lines);
+    /* Where the usual length is the later one, as after a title screen, the picture jumps when that begins. */
+    bool settles = length->count >= SCREEN_FRAMES && odd->frame < usual->examples->frame;
+    int other_lines = settles ? lines : checker->usual_lines;
+    if (settles) {
+        reference = *odd;
+        blamed = *usual->examples;
+        lines = checker->usual_lines;
+    }
+    Charge charge = find_difference(checker, &blamed, &reference, lines - other_lines);
     blamed.event = charge.event;
     Severity severity = length->count == 1 && odd->frame < START_UP_FRAMES ? SEVERITY_WARNING : SEVERITY_ERROR;
     for (unsigned i = 0; i < findings->len; i++) {
@@ -146,8 +156,8 @@ static void judge_change(Checker *checker, const Suspect *length, const Suspect 
         }
     }
     Finding *finding = accuse(checker, &FRAME_LENGTH_RULE, severity, &blamed, length->count,
-                              "frame %u has %d lines, where most have %d, so the picture jumps", odd->frame, lines,
-                              checker->usual_lines);
+                              "frame %u has %d lines, where %s have %d, so the picture jumps", blamed.frame, lines,
+                              settles ? "earlier ones" : "most", other_lines);
     g_ptr_array_add(findings, finding);
     const char *more = charge.lines > 0 ? "more" : "fewer";
     if (charge.lines && charge.passes)

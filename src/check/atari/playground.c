@@ -183,7 +183,8 @@ static void release(Playground *playground)
 
 Playground *atari_playground_new(const Target *target)
 {
-    static const char *const STARTERS[] = {"reset", "select", NULL}, *const SWITCHES[] = {"hard", "hard2", "bw", NULL};
+    /* The TV type switch is left alone: many games use it to change between 50 and 60 Hz. */
+    static const char *const STARTERS[] = {"reset", "select", NULL}, *const SWITCHES[] = {"hard", "hard2", NULL};
     AtariPlayground *atari = g_new(AtariPlayground, 1);
     size_t sites = target->cart.size + ADDRESS_SPACE;
     *atari = (AtariPlayground){{PLAY_FRAMES, SNAPSHOTS, STARTERS, SWITCHES, key_of(KEY_PADDLES, 0, 0), seat_new,

@@ -1,5 +1,6 @@
-/* timer-overrun: the timer ran out before the code waited for it, a wait steps over zero, or the timer is set on
- * the cycle it wraps. A suspect is a wait, and its key the write that set the timer. */
+/* timer-overrun: the timer ran out before the code waited for it, a wait steps over zero or takes PA7's flag for
+ * the timer's, or the timer is set on the cycle it wraps. A suspect is a wait, and its key the write that set the
+ * timer. */
 #include "check/atari/code.h"
 #include "check/atari/replay.h"
 #include "check/atari/timer.h"
@@ -7,7 +8,7 @@
 enum { POLL_CYCLES = 8 };
 
 /* In the `value` of an example's event. */
-typedef enum { RAN_OUT, STEPPED_OVER, SET_ON_WRAP } Failing;
+typedef enum { RAN_OUT, SET_ON_WRAP, STEPPED_OVER, SAW_PA7 } Failing;
 
 typedef struct {
     Suspects suspects;
@@ -32,6 +33,8 @@ static void suspect_timer(Checker *checker, State *state, const Event *event, Fa
 static void observe_read(Checker *checker, State *state, const Event *read)
 {
     bool reads_count = !(read->address & 1);
+    if (!reads_count && read->value == PA7_FLAG && site_is_wait(checker, read->site, read->pc))
+        suspect_timer(checker, state, read, SAW_PA7, 0);
     if (state->waited) {
         Instruction test = site_instruction(checker, read->site + 3, 0);
         if (read->site == state->last_read.site && reads_count && test.operation == OP_BNE && read->amount >= 0 &&
@@ -98,10 +101,19 @@ static void note_time(Checker *checker, Finding *finding, const Suspect *wait, c
 static void report_overrun(Checker *checker, const Suspect *wait, const Example *example, const Damage *damage,
                            Severity severity)
 {
+    static const struct {
+        const char *message, *fix;
+    } FAILINGS[] = {
+        [SET_ON_WRAP] = {"the timer is set on the cycle that it wraps, so it runs out at once",
+                         "write the timer twice"},
+        [STEPPED_OVER] = {"this wait steps over zero, and the timer starts again from 255",
+                          "wait for the flag, with `bit TIMINT` and `bpl`"},
+        [SAW_PA7] = {"this wait ends early when the joystick is pushed right, which sets bit 6 of TIMINT",
+                     "test bit 7 alone, with `bit TIMINT` and `bpl`"},
+    };
     Failing failing = example->event.value;
-    const char *message = failing == SET_ON_WRAP ? "the timer is set on the cycle that it wraps, so it runs out at once"
-                          : failing == STEPPED_OVER
-                              ? "this wait steps over zero, and the timer starts again from 255"
+    const char *message = failing != RAN_OUT
+                              ? FAILINGS[failing].message
                               : report_format(checker->report, "the timer ran out %d cycles before this wait began",
                                               example->event.amount);
     Finding *finding = accuse(checker, &TIMER_OVERRUN_RULE, severity, example, wait->count, "%s", message);
@@ -111,17 +123,15 @@ static void report_overrun(Checker *checker, const Suspect *wait, const Example 
         add_note(checker, finding, site_place(checker, wait->key, example->event.address), "the timer is set here");
     if (failing == RAN_OUT)
         note_time(checker, finding, wait, example);
-    else if (failing == STEPPED_OVER)
-        add_note(checker, finding, finding->place, "fix: wait for the flag, with `bit TIMINT` and `bpl`");
     else
-        add_note(checker, finding, finding->place, "fix: write the timer twice");
+        add_note(checker, finding, finding->place, "fix: %s", FAILINGS[failing].fix);
 }
 
 static void judge_wait(Checker *checker, const Suspect *wait)
 {
     const Example *fragile = NULL;
     FOR_EACH_EXAMPLE(example, wait) {
-        Site site = example->event.value == STEPPED_OVER ? wait->site : wait->key;
+        Site site = example->event.value >= STEPPED_OVER ? wait->site : wait->key;
         Damage damage = replay_bent(checker, example, site, BEND_MEET_TIMER);
         /* If a later timer makes up for it, the picture jumps in a frame of the usual length. */
         bool jumps = damage.pixels && damage.actual.lines == damage.bent.lines && wait->count < checker->frames / 2;

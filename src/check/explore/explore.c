@@ -70,22 +70,32 @@ static bool is_news(const Report *known, const Finding *finding)
     unsigned of_its_rule = 0;
     for (unsigned i = 0; i < known->findings->len; i++) {
         const Finding *other = known->findings->pdata[i];
+        if (same_place(other->place, finding->place) && other->severity >= finding->severity)
+            return false;
         of_its_rule += strcmp(other->rule, finding->rule) == 0 && other->severity >= finding->severity;
     }
     const Finding *twin = find_twin(known, finding);
     return twin ? twin->severity < finding->severity : of_its_rule < MAX_FINDINGS_A_RULE;
 }
 
+/* One game can show the cause of what another shows as a bare change of length, so those come after other errors. */
+enum { RANKS = 3 };
+
+static int rank_of(const Finding *finding)
+{
+    return finding->severity == SEVERITY_WARNING ? 2 : strcmp(finding->rule, "frame-length") == 0;
+}
+
 static void collect_discoveries(Explorer *explorer, const Report *report)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     g_ptr_array_extend(findings, report->findings, NULL, NULL);
-    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_WARNING; severity--)
+    for (int rank = 0; rank < RANKS; rank++)
         for (unsigned game = 0; game < explorer->games->len; game++) {
             const Verdict *verdict = &g_array_index(explorer->games, Game, game).verdict;
             for (unsigned i = 0; i < verdict->report->findings->len; i++) {
                 Finding *finding = verdict->report->findings->pdata[i];
-                if ((int)finding->severity != severity || !is_news(&(Report){.findings = findings}, finding))
+                if (rank_of(finding) != rank || !is_news(&(Report){.findings = findings}, finding))
                     continue;
                 g_ptr_array_insert(findings, 0, finding);
                 g_array_append_vals(explorer->discoveries, &(Discovery){.source = verdict, .finding = finding}, 1);
