@@ -20,7 +20,7 @@ const char *place_text(const Judge *judge, Place place)
 
 Claim claim_new(const Judge *judge, ClaimKind kind, const Node *from, const Node *to)
 {
-    const Place nowhere = {NULL, NO_ADDRESS, NO_BANK, NULL};
+    const Place nowhere = {NULL, NO_ADDRESS, .bank = NO_BANK};
     const Symbol *label = from ? site_label(judge->names, from->site) : NULL;
     return (Claim){.kind = kind,
                    .from = from ? node_place(judge, from) : nowhere,

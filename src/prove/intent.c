@@ -224,7 +224,7 @@ static bool suits(const Intent *intent, Instruction instruction, const Checker *
 
 static void warn(const Checker *names, const SourceLine *line, const char *why)
 {
-    report_add(names->report, ASSUMPTION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, NO_BANK, NULL},
+    report_add(names->report, ASSUMPTION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, .bank = NO_BANK},
                report_format(names->report, "this assumption is not used: %s", why));
 }
 

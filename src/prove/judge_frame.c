@@ -36,7 +36,7 @@ static void judge_wish(Judge *judge, unsigned index)
     Report *report = judge->names->report;
     Range lines = judge->analysis->frame_lines;
     Claim claim = claim_new(judge, CLAIM_EXPECTATION, NULL, NULL);
-    claim.to = (Place){wish->stated.line, wish->line ? wish->line->address : NO_ADDRESS, NO_BANK, NULL};
+    claim.to = (Place){wish->stated.line, wish->line ? wish->line->address : NO_ADDRESS, .bank = NO_BANK};
     claim.to_site = index;
     claim.label = report_format(report, "%s %s", expectation_word(&wish->stated), expectation_range(&wish->stated, report));
     if (wish->stated.kind == EXPECT_CYCLE) {

@@ -14,7 +14,7 @@ static void note_annotation(const Judge *judge, Finding *finding, Place place, c
 
 void report_limit(const Judge *judge, const char *message)
 {
-    report_add(judge->names->report, UNPROVED_RULE, SEVERITY_WARNING, (Place){NULL, NO_ADDRESS, NO_BANK, NULL}, message);
+    report_add(judge->names->report, UNPROVED_RULE, SEVERITY_WARNING, (Place){NULL, NO_ADDRESS, .bank = NO_BANK}, message);
 }
 
 static const char *advice_for_jump(const Judge *judge, const Doubt *doubt)
