@@ -203,12 +203,37 @@ static void both_kinds_of_vector_draw_the_same(G_GNUC_UNUSED void **state)
     }
 }
 
+static void writes_out_of_order_stay_within_their_row(G_GNUC_UNUSED void **state)
+{
+    static const uint8_t WORDS[DENISE_PLANE_BYTES] = {0xA5, 0x5A, 0xFF};
+    static const uint16_t UNTOUCHED[SCREEN_WIDTH];
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree Screen *screen = g_new0(Screen, 1);
+    g_autofree Field *field = g_new0(Field, 1);
+    field->random = random;
+    for (unsigned line = 0; line < 3000; line++) {
+        for (unsigned left = below(field, line % 10 ? 20 : 900); left; left--) {
+            unsigned clock = below(field, MAX_CLOCKS), step = 4U << below(field, 2);
+            unsigned reg = below(field, 2) ? BPLCON0 + 2 * below(field, 12) : SPR0POS + 2 * below(field, 64);
+            denise_write(&field->denise, clock, left % 9 ? reg : DIWSTRT + left % 2 * 2, (uint16_t)g_rand_int(random));
+            if (!below(field, 4))
+                denise_fetch(&field->denise, clock, step, 1 + (MAX_CLOCKS - clock) / step, 2,
+                             (const uint8_t *[]){WORDS, WORDS});
+        }
+        denise_end_line(&field->denise, MAX_CLOCKS - line % 2, 1, screen);
+    }
+    assert_memory_not_equal(screen->pixels[1], UNTOUCHED, sizeof UNTOUCHED);
+    assert_memory_equal(screen->pixels[0], UNTOUCHED, sizeof UNTOUCHED);
+    assert_memory_equal(screen->pixels[2], UNTOUCHED, sizeof UNTOUCHED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pixels_and_collisions_match_the_model),
         cmocka_unit_test(collisions_need_no_screen),
         cmocka_unit_test(both_kinds_of_vector_draw_the_same),
+        cmocka_unit_test(writes_out_of_order_stay_within_their_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

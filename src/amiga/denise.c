@@ -51,6 +51,8 @@ static void note_loads(DeniseLine *line, unsigned x, unsigned step_pixels, unsig
 {
     if (line->run_count) {
         LoadRun *last = &line->runs[line->run_count - 1];
+        /* A program that moves the beam back with VHPOSW must not put the loads out of order. */
+        x = larger(x, last->x + (last->count - 1U) * last->step_pixels + 1);
         unsigned step = last->count == 1 ? x - last->x : last->step_pixels;
         if (x == last->x + last->count * step && (count == 1 || step == step_pixels)) {
             last->step_pixels = (uint16_t)step;
