@@ -19,6 +19,8 @@ void flat_log(BusCycle *log, unsigned *count, BusCycle cycle)
 static NEVER_INLINE uint16_t run_cycle(Flat68000 *flat, char kind, unsigned size, uint32_t address, uint16_t value)
 {
     address &= M68K_ADDRESS_MASK;
+    if (flat->machine)
+        return flat->machine(flat, (BusCycle){kind, size, address, value});
     for (unsigned i = 0; i < size; i++) {
         if (kind == 'w')
             flat->ram[address + i] = (uint8_t)(value >> 8 * (size - 1 - i));
