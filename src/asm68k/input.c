@@ -276,7 +276,8 @@ bool input_take_passage(Assembler *as, const char *opener, const char *closer, P
         Fields fields = scan_fields(text);
         if (fields.stray)
             scan_mnemonic(text + strcspn(text, " \t"), &fields);
-        depth += word_is(fields.mnemonic, opener) ? 1 : word_is(fields.mnemonic, closer) ? -1U : 0;
+        bool closes = word_is(fields.mnemonic, closer) || (word_is(fields.label, closer) && text[fields.label.length] != ':');
+depth += closes ? -1U : word_is(fields.mnemonic, opener);
         if (!spend(as, 0, strlen(text) + 1))
             return false;
         if (depth == 0) {

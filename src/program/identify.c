@@ -27,6 +27,7 @@ static const struct {
     {0, 4, "\177ELF", "an ELF executable"},
     {0, 4, "MZ\x90\x00", "a Windows executable"},
     {0, 4, "\x00\x00\x03\xF3", "an Amiga executable"},
+    {0, 4, "\x00\x00\x03\xE7", "an Amiga object file (link it first, or give its source)"},
     {0, 4, "DOS\x00", "an Amiga disk"},
     {0, 4, "DOS\x01", "an Amiga disk"},
     {0, 4, "NES\x1A", "a NES cartridge"},

@@ -23,8 +23,8 @@ RP_INVERSVID            equ 4
         BYTE    rp_AOLPen
         BYTE    rp_DrawMode
         BYTE    rp_AreaPtSz
-        BYTE    rp_linpatcnt
         BYTE    rp_Dummy
+        BYTE    rp_linpatcnt
         WORD    rp_Flags
         WORD    rp_LinePtrn
         WORD    rp_cp_x

@@ -124,6 +124,7 @@ sd_pos                  equ 0
 sd_ctl                  equ 2
 sd_dataa                equ 4
 sd_dataB                equ 6
+sd_datab                equ 6
 sd_SIZEOF               equ 8
 
         endc
