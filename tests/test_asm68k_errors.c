@@ -99,14 +99,16 @@ static void what_is_ignored_is_mentioned(G_GNUC_UNUSED void **state)
 /* Whatever comes of it, it is a program or a message. */
 static void mangled_sources_do_no_harm(G_GNUC_UNUSED void **state)
 {
-    static const char source[] = "m macro\n.\\@ move.\\0 \\1,\\2\n bne .\\@\n endm\nn set 2\nr reg d0-d2\na: m.l 4(a0,d1),-(sp)\n"
-                                 " rept n\n dc.b 'ab',n<<2\n endr\n cnop 0,4\n if n>1\n movem.l r,b\n lea b(pc),a0\n else\n"
-                                 " ds.w b-a\n endc\nb jmp a\n section d,data_c\nc rs.l 2\n dcb.l c+1,a\n org $100\n bra *\n";
+    static const char source[] =
+        "m macro\n.\\@ move.\\0 \\1,\\2\n bne .\\@\n endm\nn set 2\nr reg d0-d2\na: m.l 4(a0,d1),-(sp)\n"
+        " rept n\n dc.b 'ab',n<<2\n endr\n cnop 0,4\n if n>1\n movem.l r,b\n lea b(pc),a0\n else\n"
+        " ds.w b-a\n endc\nb jmp a\n section d,data_c\nc rs.l 2\n dcb.l c+1,a\n org $100\n bra *\n";
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int turn = 0; turn < 1500; turn++) {
         g_autofree char *mangled = g_strdup(source);
         for (int changes = g_rand_int_range(random, 1, 6); changes > 0; changes--)
-            mangled[g_rand_int_range(random, 0, sizeof source - 1)] = source[g_rand_int_range(random, 0, sizeof source - 1)];
+            mangled[g_rand_int_range(random, 0, sizeof source - 1)] =
+                source[g_rand_int_range(random, 0, sizeof source - 1)];
         put("main.s", mangled);
         g_autoptr(GError) error = NULL;
         g_autoptr(Program) program = program_load("main.s", &(LoadOptions){.platform = PLATFORM_AMIGA500}, &error);

@@ -18,7 +18,8 @@ static void the_content_decides_the_machine(G_GNUC_UNUSED void **state)
 static void sections_become_hunks(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Program) program = assemble_lines(
-        " lea list,a0¦ section gfx,data_c¦ dc.w 1¦list dc.l buffer¦ bss_f¦ ds.b 2¦buffer ds.b 7¦ code¦ rts", (LoadOptions){0});
+        " lea list,a0¦ section gfx,data_c¦ dc.w 1¦list dc.l buffer¦ bss_f¦ ds.b 2¦buffer ds.b 7¦ code¦ rts",
+        (LoadOptions){0});
     const Hunk *hunks = program_executable(program)->hunks;
     assert_int_equal(program_executable(program)->hunk_count, 3);
     assert_hunk(program, 0, "41f9 0000 0002 4e75");
@@ -34,7 +35,8 @@ static void bytes_have_their_lines_and_labels(G_GNUC_UNUSED void **state)
 {
     put_lines("lib.i", "wait macro¦w\\@ bne.s w\\@¦ endm¦ moveq #0,d0");
     g_autoptr(Program) program = assemble_lines(
-        "; rastertime: expect fps 25¦ include lib.i¦main nop¦.loop wait¦ rts ; rastertime: allow x¦data dc.w 1", (LoadOptions){0});
+        "; rastertime: expect fps 25¦ include lib.i¦main nop¦.loop wait¦ rts ; rastertime: allow x¦data dc.w 1",
+        (LoadOptions){0});
     assert_place(program, 0, "lib.i:4 main.s:2");
     assert_place(program, 5, "lib.i:2 main.s:4");
     assert_string_equal(program_line_at(program, 4)->macro, "wait");
@@ -73,7 +75,8 @@ static void files_outside_the_project_are_refused(G_GNUC_UNUSED void **state)
 
 static void defines_have_values(G_GNUC_UNUSED void **state)
 {
-    g_autoptr(Program) program = assemble_lines(" dc.w A,B", (LoadOptions){.defines = (const char *[]){"A", "B=$10+1", NULL}});
+    g_autoptr(Program) program =
+        assemble_lines(" dc.w A,B", (LoadOptions){.defines = (const char *[]){"A", "B=$10+1", NULL}});
     assert_hunk(program, 0, "0001 0011");
 }
 
@@ -82,9 +85,11 @@ static void system_includes_are_built_in(G_GNUC_UNUSED void **state)
     static const Example examples[] = {
         {" include hardware/custom.i¦ include hardware/dmabits.i¦ dc.w dmacon,color,DMAF_COPPER", "0096 0180 0080"},
         {" incdir include:¦ include Exec/ExecBase.i¦ dc.w ThisTask,AttnFlags", "0114 0128"},
-        {" include graphics/gfxbase.i¦ include libraries/dosextens.i¦ dc.w gb_ActiView,gb_copinit,pr_CLI", "0022 0026 00ac"},
+        {" include graphics/gfxbase.i¦ include libraries/dosextens.i¦ dc.w gb_ActiView,gb_copinit,pr_CLI",
+         "0022 0026 00ac"},
         {" include exec/types.i¦ STRUCTURE s,2¦ UBYTE a¦ ALIGNWORD¦ APTR b¦ LABEL c¦ dc.w a,b,c", "0002 0004 0008"},
-        {" include exec/exec_lib.i¦ include lvo/graphics.i¦ CALLEXEC Forbid¦ dc.w _LVOWaitTOF", "2c78 0004 4eae ff7c fef2"},
+        {" include exec/exec_lib.i¦ include lvo/graphics.i¦ CALLEXEC Forbid¦ dc.w _LVOWaitTOF",
+         "2c78 0004 4eae ff7c fef2"},
         {" xref _LVOOpenLibrary¦ jsr _LVOOpenLibrary(a6)¦ lea _custom,a5", "4eae fdd8 4bf9 00df f000"},
         {"color=1¦ include hardware/custom.i¦dmacon=$96¦ dc.w color", "0001"},
     };

@@ -4,7 +4,9 @@
 
 #include <glib/gstdio.h>
 
-#define SOURCE "; rastertime: expect fps 25¦start:¦ lea table,a0¦.stay bra.s .stay¦ section gfx,data_c¦table dc.l start,buffer¦ bss¦buffer ds.b 10"
+#define SOURCE                                                                                                               \
+    "; rastertime: expect fps 25¦start:¦ lea table,a0¦.stay bra.s .stay¦ section gfx,data_c¦table dc.l start,buffer¦ " \
+    "bss¦buffer ds.b 10"
 /* Hexadecimal long words: the header of one hunk of 8 bytes, and its code. */
 #define HEADER "3f3 0 1 0 0 2 "
 #define CODE "3e9 2 4e714e75 4 "
@@ -115,7 +117,8 @@ static void mangled_files_give_sound_hunks_or_none(G_GNUC_UNUSED void **state)
     size_t size = g_bytes_get_size(file);
     for (int turn = 0; turn < 1000; turn++) {
         g_autofree uint8_t *bytes = g_memdup2(g_bytes_get_data(file, NULL), size);
-        bytes[g_rand_int_range(random, 4, (int)size)] = (uint8_t)(g_rand_int(random) >> g_rand_int_range(random, 24, 32));
+        bytes[g_rand_int_range(random, 4, (int)size)] =
+            (uint8_t)(g_rand_int(random) >> g_rand_int_range(random, 24, 32));
         put_bytes("game", bytes, size);
         g_autoptr(Program) program = program_load("game", NULL, NULL);
         const Executable *executable = program ? program_executable(program) : &(Executable){0};
@@ -123,7 +126,8 @@ static void mangled_files_give_sound_hunks_or_none(G_GNUC_UNUSED void **state)
             const Hunk *hunk = &executable->hunks[i];
             assert_true(hunk->stored <= hunk->size);
             for (size_t k = 0; k < hunk->relocation_count; k++)
-                assert_true(hunk->relocations[k].at + 4 <= hunk->stored && hunk->relocations[k].target < executable->hunk_count);
+                assert_true(hunk->relocations[k].at + 4 <= hunk->stored &&
+                            hunk->relocations[k].target < executable->hunk_count);
         }
     }
 }

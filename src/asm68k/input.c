@@ -276,8 +276,9 @@ bool input_take_passage(Assembler *as, const char *opener, const char *closer, P
         Fields fields = scan_fields(text);
         if (fields.stray)
             scan_mnemonic(text + strcspn(text, " \t"), &fields);
-        bool closes = word_is(fields.mnemonic, closer) || (word_is(fields.label, closer) && text[fields.label.length] != ':');
-depth += closes ? -1U : word_is(fields.mnemonic, opener);
+        bool closes =
+            word_is(fields.mnemonic, closer) || (word_is(fields.label, closer) && text[fields.label.length] != ':');
+        depth += closes ? -1U : word_is(fields.mnemonic, opener);
         if (!spend(as, 0, strlen(text) + 1))
             return false;
         if (depth == 0) {

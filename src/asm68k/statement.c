@@ -112,11 +112,14 @@ static void refuse_mnemonic(Assembler *as, const Fields *fields)
     scan_mnemonic(fields->operands, &next);
     bool is_definition =
         word_is(next.mnemonic, "=") || (next.mnemonic.length > 0 && keyword_is_reserved(as, next.mnemonic));
-    if (processor)
-        asm_error(as, "%.*s needs %s; the Amiga 500 has a 68000", WORD_ARGUMENTS(name), processor);
-    else if (fields->label.length > 0 && keyword_is_reserved(as, fields->label))
+    if (fields->label.length > 0 && keyword_is_reserved(as, fields->label))
         asm_error(as, "%.*s is in the first column, so it is taken for a label; indent it",
                   WORD_ARGUMENTS(fields->label));
+    else if (fields->stray && !is_definition)
+        asm_expected(as, fields->label.length + name.length > 0 ? "a space" : "a label or an instruction",
+                     fields->stray);
+    else if (processor)
+        asm_error(as, "%.*s needs %s; the Amiga 500 has a 68000", WORD_ARGUMENTS(name), processor);
     else
         asm_error(as, "%.*s is not an instruction, a directive or a macro%s", WORD_ARGUMENTS(name),
                   is_definition && fields->label.length == 0
@@ -155,12 +158,9 @@ void statement_dispatch(Assembler *as, const Fields *written)
     if (keyword)
         segment_make_even(as);
     statement_place_label(as, &fields);
-    if (fields.stray && (keyword || fields.mnemonic.length == 0 || *fields.stray != '='))
-        asm_expected(as, fields.label.length + fields.mnemonic.length > 0 ? "a space" : "a label or an instruction",
-                     fields.stray);
-    else if (keyword)
+    if (keyword && !fields.stray)
         instruction_assemble(as, keyword->operation, keyword->condition, &fields);
-    else if (fields.mnemonic.length > 0 && (fields.stray || !macro_try_call(as, &fields)))
+    else if (fields.stray || (fields.mnemonic.length > 0 && !macro_try_call(as, &fields)))
         refuse_mnemonic(as, &fields);
 }
 
