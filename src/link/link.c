@@ -189,6 +189,8 @@ static void place(Linker *linker, unsigned index)
     output->kind = MIN(output->kind, section->kind);
     if (output->memory == MEMORY_ANY || section->memory == MEMORY_CHIP)
         output->memory = section->memory;
+    if (section->alignment >= MAX_SECTION_ALIGNMENT)
+        output->size += -output->size % MAX_SECTION_ALIGNMENT;
     piece->offset = output->size;
     output->size += (section->size + 3) & ~3U;
     if (output->kind != HUNK_BSS) {

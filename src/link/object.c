@@ -39,6 +39,21 @@ Section *object_add_section(Object *object, const char *name, HunkKind kind, Mem
     return section;
 }
 
+static int compare_to_line(const void *offset, const void *element)
+{
+    const SourceLine *line = *(SourceLine *const *)element;
+    uint32_t wanted = *(const uint32_t *)offset;
+    return wanted < line->offset ? -1 : wanted - line->offset >= line->size;
+}
+
+SourceLine *section_line_at(const Section *section, uint32_t offset)
+{
+    const GPtrArray *lines = section->lines;
+    SourceLine **found =
+        lines->len ? bsearch(&offset, lines->pdata, lines->len, sizeof(void *), compare_to_line) : NULL;
+    return found ? *found : NULL;
+}
+
 void section_move_lines(Section *section, uint32_t distance)
 {
     for (unsigned i = 0; i < section->lines->len; i++)

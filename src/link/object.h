@@ -9,6 +9,8 @@
 
 /* All that a 68000 can address. */
 enum { MAX_PROGRAM_BYTES = 16 << 20 };
+/* That of a hunk, once it is loaded. */
+enum { MAX_SECTION_ALIGNMENT = 8 };
 
 typedef enum {
     FIXUP_ABSOLUTE,      /* target + addend */
@@ -32,7 +34,8 @@ typedef struct {
     HunkKind kind;
     MemoryType memory;
     uint32_t size;
-    GByteArray *bytes; /* at most `size`; the rest are zero */
+    uint32_t alignment; /* a power of two, or 0. It is given at least 4, and at most MAX_SECTION_ALIGNMENT */
+    GByteArray *bytes;  /* at most `size`; the rest are zero */
     GArray *fixups;
     GPtrArray *lines;              /* of SourceLine, by rising offset, which counts from the start of this section */
     GPtrArray *annotations;        /* likewise: the lines that hold ANNOTATION_MARK. One with bytes is in both lists */
@@ -72,5 +75,7 @@ void object_free(Object *object);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Object, object_free)
 
 Section *object_add_section(Object *object, const char *name, HunkKind kind, MemoryType memory);
+/* The line that made this byte, or NULL. */
+SourceLine *section_line_at(const Section *section, uint32_t offset);
 /* Adds to the offset of each of its lines. */
 void section_move_lines(Section *section, uint32_t distance);

@@ -3,6 +3,7 @@
 #include "disk/reader.h"
 #include "program/amiga_source.h"
 #include "program/assemble.h"
+#include "program/c/c_program.h"
 #include "program/disk_loader.h"
 #include "program/hunk_reader.h"
 #include "program/identify.h"
@@ -19,6 +20,8 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
         return hunk_read(path, contents, options, error);
     if (contents && disk_is_image(path, contents) && options->platform != PLATFORM_ATARI2600)
         return disk_load(path, contents, options, error);
+    if (contents && c_program_is_wanted(path, contents, options) && options->platform != PLATFORM_ATARI2600)
+        return c_program_load(path, contents, options, error);
     if (!contents || !identify_format(path, contents, error))
         return NULL;
 

@@ -1,0 +1,1 @@
+/* gcc's <limits.h> asks for that of the C library, which has nothing to add. */

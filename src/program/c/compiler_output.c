@@ -1,0 +1,105 @@
+#include "program/c/compiler_output.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_SUCH_FILE ": No such file or directory"
+
+enum { MAX_MESSAGE_BYTES = 500, MAX_LINES = 60 };
+
+static unsigned line_that_includes(const char *includer, const char *header)
+{
+    g_autoptr(GBytes) contents = file_read(includer, MAX_SOURCE_BYTES, NULL);
+    g_autoptr(Text) text = contents ? text_new(contents) : NULL;
+    g_autofree char *name = g_path_get_basename(header);
+    for (unsigned i = 0; text && i < text->lines->len; i++)
+        if (strstr(text->lines->pdata[i], "include") && strstr(text->lines->pdata[i], name))
+            return i + 1;
+    return 0;
+}
+
+/* -H prints a dot for each level of inclusion, and then the path. */
+static bool read_headers(Unit *unit, char **lines)
+{
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_ptr_array_add(open, unit->path);
+    g_ptr_array_add(unit->sources, g_strdup(unit->path));
+    for (; *lines; lines++) {
+        unsigned depth = (unsigned)strspn(*lines, ".");
+        char *path = *lines + depth + 1;
+        if (depth == 0 || (*lines)[depth] != ' ')
+            continue;
+        g_ptr_array_set_size(open, (int)MIN(depth, open->len));
+        const char *includer = open->pdata[open->len - 1];
+        g_ptr_array_add(open, path);
+        g_autoptr(GError) cause = NULL;
+        /* A relative path is one of the unit's own stand-ins for a header that is spelt differently. */
+        g_autofree char *stand_ins = unit_file(unit, "-headers/");
+        if (!g_hash_table_add(seen, path) ||
+            (g_str_has_prefix(path, stand_ins) && !strstr(path, "/../../../../../../../../../")))
+            continue;
+        if (!toolchain_owns(unit->toolchain, path) && !project_admits(unit->project, path, &cause))
+            return unit_error(unit, includer, line_that_includes(includer, path), "%s", cause->message);
+        g_ptr_array_add(unit->sources, g_strdup(path));
+    }
+    return true;
+}
+
+/* gcc's quotes depend on the locale. */
+static char *plain_message(const char *text)
+{
+    g_autofree char *cut = g_strndup(text, strnlen(text, MAX_MESSAGE_BYTES)), *valid = g_utf8_make_valid(cut, -1);
+    GString *message = g_string_new(valid);
+    g_string_replace(message, "\u2018", "'", 0);
+    g_string_replace(message, "\u2019", "'", 0);
+    return g_string_free(message, false);
+}
+
+static void note_missing(Unit *unit, const char *file, const char *message, MissingHeader *missing)
+{
+    g_free(missing->name);
+    g_free(missing->includer);
+    *missing = (MissingHeader){g_strndup(message, strlen(message) - strlen(NO_SUCH_FILE)), g_strdup(file)};
+    static const char *const hosted[] = {"stdio.h", "math.h", "assert.h", "ctype.h", "time.h", "errno.h", NULL};
+    if (g_strv_contains(hosted, missing->name)) {
+        g_string_truncate(unit->messages, unit->messages->len - 1);
+        g_string_append(unit->messages, "; there is no C library but <string.h> and a little of <stdlib.h>\n");
+    }
+}
+
+bool compiler_output_read(Unit *unit, const char *output, MissingHeader *missing)
+{
+    g_auto(GStrv) lines = g_strsplit_set(output, "\n", -1);
+    g_ptr_array_set_size(unit->sources, 0);
+    g_ptr_array_set_size(unit->warnings, 0);
+    g_string_truncate(unit->messages, 0);
+    if (!read_headers(unit, lines))
+        return false;
+    g_autoptr(GRegex) form =
+        g_regex_new("^(.+?)(:\\d+)?: (?:fatal |internal compiler )?(error|warning|note): (.*)", G_REGEX_RAW, 0, NULL);
+    bool follows_error = false;
+    for (unsigned i = 0, shown = 0; lines[i] && shown < MAX_LINES; i++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(form, lines[i], 0, &match))
+            continue;
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        const char *number = parts[2], *severity = parts[3];
+        g_autofree char *file = toolchain_shown(unit->toolchain, *number ? parts[1] : unit->path),
+                        *message = plain_message(parts[4]);
+        follows_error = g_str_equal(severity, "error") || (follows_error && g_str_equal(severity, "note"));
+        /* That is __chip on a declaration, where it is harmless. */
+        if (g_str_equal(severity, "warning") && !strstr(message, "'retain'"))
+            g_ptr_array_add(unit->warnings, g_strdup_printf("%s%s: warning: %s", file, number, message));
+        if (!follows_error || (!*number && g_str_equal(severity, "note")))
+            continue;
+        g_string_append_printf(unit->messages, "%s%s: %s: %s\n", file, number, severity, message);
+        shown++;
+        if (g_str_has_suffix(parts[4], NO_SUCH_FILE))
+            note_missing(unit, parts[1], parts[4], missing);
+    }
+    return true;
+}
