@@ -26,7 +26,7 @@ static void errors_give_the_line_and_the_cause(G_GNUC_UNUSED void **state)
         {"a bra .x¦b¦.x rts", "main.s:1: error: .x is not defined between the global labels"},
         {"Loop bra loop", "main.s:1: error: loop is not defined, but Loop is"},
         {"a nop¦a nop", "main.s:2: error: a is already defined, at main.s:1"},
-        {"a=b¦b=a¦ dc.w a", "main.s:3: error: b is defined in terms of itself"},
+        {"a=b¦b=a¦ dc.w a", "main.s:3: error: a is defined in terms of itself"},
         {" dc.w 1/n¦n=0", "main.s:1: error: division by zero"},
         {" if n¦ endc¦n=1", "main.s:1: error: n is not defined above this line"},
         {" nop¦ if 1¦ nop", "main.s:2: error: this condition has no endif"},

@@ -10,8 +10,9 @@ typedef struct {
 
 static const Switch flags[] = {
     {"-no-opt", 0, OPT_DEFAULTS},
-    {"-devpac", MODE_DEVPAC | ALIGN_DATA | GUESS_SIZE, OPT_DEFAULTS},
+    {"-devpac", MODE_DEVPAC | ALL_MACRO_ARGUMENTS | ALIGN_DATA | GUESS_SIZE, OPT_DEFAULTS},
     {"-phxass", MODE_PHXASS | STRING_ESCAPES | SPACES_IN_OPERANDS | GUESS_SIZE | OPT_EVERY_BRANCH | OPT_FAR_BRANCH, 0},
+    {"-allmp", ALL_MACRO_ARGUMENTS, 0},
     {"-nocase", ANY_CASE, 0},
     {"-esc", STRING_ESCAPES, 0},
     {"-noesc", 0, STRING_ESCAPES},
@@ -35,9 +36,9 @@ static const Switch flags[] = {
 
 /* These concern messages or the output file, or allow what we always allow, or change no 68000 code. */
 static const char *const idle_flags[] = {
-    "-Fhunk",  "-Fhunkexe", "-Felf",     "-kick1hunks", "-linedebug",     "-nosym",   "-quiet",      "-x",
-    "-w",      "-wfail",    "-showopt",  "-showcrit",   "-conv-brackets", "-ldots",   "-allmp",      "-chklabels",
-    "-no-fpu", "-databss",  "-warncomm", "-noabspath",  "-regsymredef",   "-opt-div", "-opt-fconst", NULL};
+    "-Fhunk",   "-Fhunkexe", "-Felf",      "-kick1hunks",  "-linedebug",     "-nosym",      "-quiet",     "-x",
+    "-w",       "-wfail",    "-showopt",   "-showcrit",    "-conv-brackets", "-ldots",      "-chklabels", "-no-fpu",
+    "-databss", "-warncomm", "-noabspath", "-regsymredef", "-opt-div",       "-opt-fconst", NULL};
 
 /* Those that end in + or -. */
 static const struct {

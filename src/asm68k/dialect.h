@@ -42,6 +42,9 @@ typedef enum {
     MODE_PHXASS = 1 << 30,
 } DialectBit;
 
+/* \a to \z are arguments even of a call that has fewer. An enumerator cannot hold this bit. */
+#define ALL_MACRO_ARGUMENTS (1U << 31)
+
 typedef uint32_t Dialect;
 
 /* Follows one option of vasm's command line. Returns false if it is unknown. */

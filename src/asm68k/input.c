@@ -3,7 +3,7 @@
 #include <string.h>
 
 enum {
-    MAX_LINES = 4000000,
+    MAX_LINES = 3000000,
     MAX_TEXT_BYTES = 256 << 20, /* of all lines, each as often as it is read */
     MAX_FRAMES = 1000,
     MAX_FOLDERS = 100,
@@ -123,7 +123,7 @@ static bool spend(Assembler *as, uint64_t lines, uint64_t text_bytes)
 {
     Input *input = as->input;
     if ((input->lines += lines) > MAX_LINES)
-        refuse_runaway(as, "expands to more than 4,000,000 lines");
+        refuse_runaway(as, "expands to more than 3,000,000 lines");
     else if ((input->text_bytes += text_bytes) > MAX_TEXT_BYTES)
         refuse_runaway(as, "expands to more than 256 MiB of text");
     return !as->abandoned;
@@ -305,8 +305,9 @@ void input_repeat(Assembler *as, Passage passage, int32_t times, Symbol *counter
                      .turns = times,
                      .counter = counter});
     start_turn(as->input);
-    if (times > MAX_LINES)
-        spend(as, (uint64_t)times, 0);
+    uint64_t lines = (uint64_t)times * (passage.end - passage.first);
+    if (lines > MAX_LINES)
+        spend(as, lines, 0);
 }
 
 void input_expand(Assembler *as, Passage body, MacroCall *call)

@@ -59,7 +59,7 @@ static int argument_number(const Assembler *as, const MacroCall *call, char char
     if (g_ascii_isdigit(character))
         return character - '0';
     int number = g_ascii_isalpha(character) ? DIGIT_ARGUMENTS + 1 + g_ascii_tolower(character) - 'a' : -1;
-    return as->dialect & MODE_DEVPAC || number <= (int)call->count ? number : -1;
+    return as->dialect & ALL_MACRO_ARGUMENTS || number <= (int)call->count ? number : -1;
 }
 
 static void append_number(GString *result, uint32_t number, unsigned base, unsigned least_digits)
