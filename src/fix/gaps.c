@@ -69,11 +69,13 @@ static bool can_be_fallen_into(const Terrain *terrain, const SourceLine *next)
 static bool is_read_across(const Terrain *terrain, const SourceLine *next)
 {
     size_t size;
-    program_image(terrain->version->target->program, &size);
+    const Program *program = terrain->version->target->program;
+    program_image(program, &size);
     unsigned address = next->address % ADDRESS_SPACE;
     for (const Visit *visit = terrain->visits; visit < terrain->visits + size; visit++)
         if (visit->lowest % ADDRESS_SPACE < address && address <= visit->highest % ADDRESS_SPACE &&
-            ((size_t)(visit - terrain->visits) ^ next->offset) < CART_WINDOW)
+            ((size_t)(visit - terrain->visits) ^ next->offset) < CART_WINDOW &&
+            !reads_code_as_noise(program, program_line_at(program, (uint32_t)(visit - terrain->visits))))
             return true;
     return false;
 }

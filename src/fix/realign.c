@@ -187,7 +187,8 @@ static char *run_objection(const Search *search, Version *version)
     const Finding *finding = version_new_error(version, search->original);
     if (finding)
         return g_strdup_printf("there would be a new error: %s [%s]", finding->message, finding->rule);
-    if (survey_picture(version->target, version->brief->plays, version->report) != search->picture)
+    if (survey_picture(version->target, version->brief->plays, version->report, search->original->target->program) !=
+        search->picture)
         return g_strdup(
             "the picture or the sound would change in other ways, so something depends on where these bytes lie");
     return NULL;
@@ -274,8 +275,10 @@ Version *realign(Version *original, Fix *fix)
     g_autoptr(Mentions) mentions = mentions_read(original);
     g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func(stage_free);
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Move));
-    Search search = {original, mentions, survey_picture(original->target, original->brief->plays, original->report),
-                     stages, .moves = moves};
+    Search search = {
+        original, mentions,
+        survey_picture(original->target, original->brief->plays, original->report, original->target->program), stages,
+        .moves = moves};
     search.best = add_stage(&search, original, 0, 0);
     /* Padding that no longer does its job is better replaced than added to. */
     Revision *bare = revision_copy(original->revision);

@@ -188,8 +188,7 @@ GArray *spans_at_risk(const Version *version, const Version *original, const Sur
 static bool has_lost_its_table(const Program *program, const Program *original, const Step *step, const Step *old)
 {
     uint16_t address = old->instruction.operand;
-    if (old->instruction.mode < MODE_ABS || address != step->instruction.operand ||
-        memchr(old->line->text, '-', strcspn(old->line->text, ";")))
+    if (old->instruction.mode < MODE_ABS || address != step->instruction.operand || subtracts_from_label(old->line))
         return false;
     uint32_t offset;
     const SourceLine *was = line_at_address(original, old->line, address, &offset);

@@ -39,6 +39,11 @@ static void note_crossing(Surveyor *surveyor, const Event *event)
     crossing->last = MAX(crossing->last, now.last);
 }
 
+bool subtracts_from_label(const SourceLine *line)
+{
+    return line && memchr(line->text, '-', strcspn(line->text, ";"));
+}
+
 static void note_step(Surveyor *surveyor, const Event *step, const Event *next)
 {
     const Target *target = surveyor->target;
@@ -46,9 +51,13 @@ static void note_step(Surveyor *surveyor, const Event *step, const Event *next)
     const uint8_t *code = target->cart.rom + step->site;
     Mode mode = OPCODES[*code].mode;
     if ((mode == MODE_ABX || mode == MODE_ABY) && step->site + 2 < target->cart.size) {
-        uint16_t address =
-            (uint16_t)((code[1] | code[2] << 8) + (mode == MODE_ABX ? step->address >> 8 : step->address & 0xFF));
-        visit->lowest = visit->ran ? MIN(visit->lowest, address) : address;
+        uint16_t base = (uint16_t)(code[1] | code[2] << 8);
+        uint16_t address = (uint16_t)(base + (mode == MODE_ABX ? step->address >> 8 : step->address & 0xFF));
+
+        if (!visit->ran)
+            visit->lowest =
+                subtracts_from_label(program_line_at(target->program, step->site - target->lead)) ? address : base;
+        visit->lowest = MIN(visit->lowest, address);
         visit->highest = MAX(visit->highest, address);
     }
     visit->ran = true;
@@ -101,23 +110,59 @@ static void bend_reported(uint16_t *bends, const Report *report)
     }
 }
 
-static Player *power_on(const Target *target, const CheckOptions *options, const uint16_t *bends, uint8_t *stayed)
+bool reads_code_as_noise(const Program *program, const SourceLine *line)
 {
-    Player *player = player_new(&target->cart, options->input, bends, stayed);
-    console_power_on(&player->console, &target->cart, target->tv, target->cart.type->start_bank);
+    size_t size;
+    const uint8_t *image = program_image(program, &size);
+    if (!line || line->kind != LINE_INSTRUCTION || line->size != 3 || subtracts_from_label(line))
+        return false;
+    Instruction read = instruction_decode(image + line->offset, line->address);
+    const SourceLine *base = program_line_at(program, line->offset + read.operand - line->address);
+    if (!pays_for_index(read.operation, read.mode) || !base || (uint16_t)(read.operand - base->address) >= base->size)
+        return false;
+    /* Padding that is read by its number, and not by a label, has merely come to lie there. */
+    return base->kind == LINE_INSTRUCTION ||
+           (base->kind == LINE_FILL && memchr(line->text, '$', strcspn(line->text, ";")));
+}
+
+/* Any edit changes such noise, so each of those reads is made to fetch a constant in the same time. */
+static uint8_t *rom_without_noise(const Target *target, const Program *original)
+{
+    enum { SWBCNT_ADDRESS = 0x0283 };
+    uint8_t *rom = g_memdup2(target->cart.rom, target->cart.size);
+    g_autoptr(GArray) steps = flow_read(target->program);
+    g_autoptr(GArray) olds = flow_read(original);
+    for (unsigned i = 0; i < MIN(steps->len, olds->len); i++) {
+        const Step *step = &g_array_index(steps, Step, i);
+        bool is_noise = reads_code_as_noise(original, g_array_index(olds, Step, i).line);
+        for (unsigned code = 0; is_noise && code < G_N_ELEMENTS(OPCODES); code++)
+            if (OPCODES[code].operation == step->instruction.operation && OPCODES[code].mode == MODE_ABS)
+                memcpy(rom + target->lead + step->line->offset,
+                       (uint8_t[]){(uint8_t)code, SWBCNT_ADDRESS & 0xFF, SWBCNT_ADDRESS >> 8}, 3);
+    }
+    return rom;
+}
+
+static Player *power_on(const Cartridge *cart, Tv tv, const CheckOptions *play, const uint16_t *bends, uint8_t *stayed)
+{
+    Player *player = player_new(cart, play->input, bends, stayed);
+    console_power_on(&player->console, cart, tv, cart->type->start_bank);
     return player;
 }
 
-uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report)
+uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report, const Program *original)
 {
     size_t sites = target->cart.size + ADDRESS_SPACE;
     g_autofree uint16_t *bends = g_new0(uint16_t, sites);
     g_autofree uint8_t *stayed = g_new0(uint8_t, sites);
     bend_reported(bends + target->lead, report);
+    g_autofree uint8_t *rom = rom_without_noise(target, original);
+    Cartridge cart = target->cart;
+    cart.rom = rom;
     uint64_t hash = 0;
     for (unsigned i = 0; i < plays->len; i++) {
         const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
-        g_autofree Player *player = power_on(target, play, bends, stayed);
+        g_autofree Player *player = power_on(&cart, target->tv, play, bends, stayed);
         for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
             player_run_field(player, true, play->frames);
             hash = fields < START_UP_FIELDS ? hash : hash_field(player, target->tv, hash);
@@ -143,7 +188,7 @@ Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
     Surveyor surveyor = {.target = target, .survey = survey, .known = known};
     for (unsigned i = 0; i < plays->len; i++) {
         const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
-        g_autofree Player *player = power_on(target, play, bends, flags);
+        g_autofree Player *player = power_on(&target->cart, target->tv, play, bends, flags);
         player->watch.tracing = tracing;
         for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
             surveyor.steady = fields >= START_UP_FIELDS;

@@ -18,7 +18,7 @@ enum { NOT_SEEN = -1, VARIES = -2 };
 typedef struct {
     bool ran, in_picture;
     int8_t end_cycle;         /* in the scanline, after start-up; or NOT_SEEN or VARIES */
-    uint16_t lowest, highest; /* that it read through an index, from an absolute address */
+    uint16_t lowest, highest; /* that an absolute address and an index have spanned */
 } Visit;
 
 typedef struct {
@@ -29,8 +29,14 @@ typedef struct {
     uint8_t *flags; /* owns `seen` */
 } Survey;
 
-/* A hash of the picture and the sound after start-up, were the report's page crossings to cost nothing. */
-uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report);
+/* As with `lda Table-1,y`, whose address belongs with the table and not with the bytes that lie there. */
+bool subtracts_from_label(const SourceLine *line);
+/* Whether it is a read such as `lda Start,x`, which takes the program's own code for random bytes. */
+bool reads_code_as_noise(const Program *program, const SourceLine *line);
+
+/* A hash of the picture and the sound after start-up, were the report's page crossings to cost nothing, and were the
+ * reads that the original makes for noise to give none. */
+uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report, const Program *original);
 /* Runs it as it is, and follows every instruction if `tracing`. */
 Survey *survey_code(const Target *target, const GArray *plays, bool tracing);
 void survey_free(Survey *survey);

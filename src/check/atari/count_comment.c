@@ -41,7 +41,8 @@ static bool numeral(Reader *reader, Numeral *out)
     int length = 0, value = 0;
     for (; length <= MAX_DIGITS && g_ascii_isdigit(reader->at[length]); length++)
         value = value * 10 + reader->at[length] - '0';
-    if (length == 0 || length > MAX_DIGITS || reader->at - reader->start > MAX_REACH)
+    bool is_bits = length == MAX_DIGITS && *reader->at == '0';
+    if (length == 0 || length > MAX_DIGITS || is_bits || reader->at - reader->start > MAX_REACH)
         return false;
     *out = (Numeral){(uint8_t)(reader->at - reader->start), (uint8_t)length, (int16_t)value};
     reader->at += length;

@@ -224,10 +224,10 @@ static void assign_roles(Counts *counts)
             continue;
         Company company = company_of(counts, looks, i);
         bool is_large = !(looks[i] & LOOKS_COST) && is_too_large_for_cost(counts, remark);
-        bool amid_positions =
-            company.positions > company.costs && company.positions + (looks[i] >= LOOKS_POSITION) >= 2;
-        lone[i] = is_bare(remark) && !remark->count.extra.length && lead_of(remark) <= LONGEST_TOTAL &&
-                  (amid_positions || is_large);
+        bool amid_positions = company.positions > MAX(company.costs, company.others) &&
+                              company.positions + (looks[i] >= LOOKS_POSITION) >= 2;
+        lone[i] = is_bare(remark) && (looks[i] || !echoes_operand(counts, remark)) && !remark->count.extra.length &&
+                  lead_of(remark) <= LONGEST_TOTAL && (amid_positions || is_large);
         remark->has_cost = !lone[i] && (looks[i] & LOOKS_COST || is_stale_cost(counts, remark, company));
     }
     for (int i = 0; i < counts->remark_count; i++) {

@@ -312,27 +312,28 @@ static void judge_total(const Solver *solver, Remark *remark)
     const Total *total = &remark->count.total;
     Arrival arrival = expected(solver, remark);
     CycleSet claim = claimed(&total->numerals), real = arrival.sets[FROM_SYNC], last = arrival.sets[FROM_LAST];
-    if (cycles_meet(claim, cycles_either(cycles_either(real, last), arrival.sets[FROM_EARLIER]))) {
+    /* The totals below an edit all move alike, even a list or a range that happens to include the truth. */
+    const Remark *above = total_beside(counts, remark, -1, LONGEST_SUM_STEPS);
+    int value = total->numerals.items[0].value, carried = above ? above->corrected_by - remark->corrected_by : 0;
+    CycleSet reached = !says_much(real) ? last : cycles_meet(real, last) ? cycles_both(real, last) : real;
+    bool moves_along = !cycles_have(reached, value) && cycles_have(reached, value + carried);
+    if (!moves_along && cycles_meet(claim, cycles_either(cycles_either(real, last), arrival.sets[FROM_EARLIER]))) {
         remark->total = VERDICT_TRUE;
-        const Remark *above = total_beside(counts, remark, -1, LONGEST_SUM_STEPS);
         remark->carries_error = !cycles_meet(claim, real) && cycles_meet(claim, last) && above &&
                                 (above->carries_error || above->total == VERDICT_FALSE);
         return;
     }
     bool is_certain;
     /* It may count from a point of its own. */
-    bool is_far = abs(cycles_distance(last, total->numerals.items[0].value)) > NEAR_CYCLES;
-    if ((total->kind != TOTAL_AT || is_far) && cycles_meet(claim, sums_up_to(counts, remark, &is_certain)))
+    bool is_far = abs(cycles_distance(last, value)) > NEAR_CYCLES;
+    if (!moves_along && (total->kind != TOTAL_AT || is_far) &&
+        cycles_meet(claim, sums_up_to(counts, remark, &is_certain)))
         return;
     if (!says_much(last) || !(says_much(real) || is_outvoted(solver, remark, arrival)))
         return;
     remark->total = VERDICT_FALSE;
-    remark->reached = !says_much(real) ? last : cycles_meet(real, last) ? cycles_both(real, last) : real;
-    /* The totals below an edit all move alike. */
-    const Remark *above = total_beside(counts, remark, -1, LONGEST_SUM_STEPS);
-    int value = total->numerals.items[0].value, carried = above ? above->corrected_by : 0;
-    remark->total_shift =
-        cycles_have(remark->reached, value + carried) ? carried : cycles_distance(remark->reached, value);
+    remark->reached = reached;
+    remark->total_shift = moves_along ? carried : cycles_distance(reached, value);
 }
 
 /* A number without an @ is a total only among others, in a file where such numbers mostly are. */
@@ -342,7 +343,7 @@ static bool is_surely_total(const Counts *counts, const Remark *remark)
     if (total->kind == TOTAL_AT || total->kind == TOTAL_BEFORE)
         return true;
     const Votes *votes = &remark->style->totals[!remark->is_lone];
-    if (votes->right < 2 || votes->right < votes->wrong)
+    if (votes->right < 2 || votes->right < (remark->is_lone ? 2 : 1) * votes->wrong)
         return false;
     int reach = total->numerals.doubtful ? 1 : NEAR_STEPS;
     const Remark *above = total_beside(counts, remark, -1, reach), *below = total_beside(counts, remark, 1, reach);
