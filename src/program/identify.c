@@ -93,11 +93,12 @@ static int evidence_of_include(Survey *survey, const char *path, const char *lin
 Platform identify_platform(const char *path, const Text *text, const LoadOptions *options)
 {
     enum { MAX_SURVEYED_FILES = 16 };
-    if ((options->with && *options->with) || options->vasm_flags)
-        return text ? PLATFORM_AMIGA500 : PLATFORM_ATARI2600;
-    g_autoptr(Project) project = text ? project_new(path, options->include_folders) : NULL;
-    return text && evidence_of(&(Survey){project, MAX_SURVEYED_FILES}, path, text) > 0 ? PLATFORM_AMIGA500
-                                                                                       : PLATFORM_ATARI2600;
+    if (!text)
+        return PLATFORM_ATARI2600;
+    g_autoptr(Project) project = project_new(path, options->include_folders);
+    int evidence = evidence_of(&(Survey){project, MAX_SURVEYED_FILES}, path, text);
+    bool has_amiga_options = (options->with && *options->with) || options->vasm_flags;
+    return evidence > 0 || (evidence == 0 && has_amiga_options) ? PLATFORM_AMIGA500 : PLATFORM_ATARI2600;
 }
 
 static bool is_one_of(const char *mnemonic, const char *const *words)

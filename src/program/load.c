@@ -10,6 +10,12 @@
 #include "program/sidecar.h"
 #include "program/stage.h"
 
+static bool refuse_source_options(const char *path, const LoadOptions *options, const char *what, GError **error)
+{
+    const char *option = options->with && *options->with ? "--with" : options->vasm_flags ? "--vasm" : NULL;
+    return option && !fail(error, "%s: %s does not apply to %s", path, option, what);
+}
+
 Program *program_load(const char *path, const LoadOptions *options, GError **error)
 {
     static const LoadOptions defaults = {0};
@@ -17,7 +23,8 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
         options = &defaults;
     g_autoptr(GBytes) contents = stage_read(path, options, error);
     if (contents && hunk_is_executable(contents) && options->platform != PLATFORM_ATARI2600)
-        return hunk_read(path, contents, options, error);
+        return refuse_source_options(path, options, "an executable", error) ? NULL
+                                                                            : hunk_read(path, contents, options, error);
     if (contents && disk_is_image(path, contents) && options->platform != PLATFORM_ATARI2600)
         return disk_load(path, contents, options, error);
     if (contents && c_program_is_wanted(path, contents, options) && options->platform != PLATFORM_ATARI2600)
@@ -35,6 +42,8 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
         fail(error, "%s is neither source text nor an Amiga executable", path);
         return NULL;
     }
+    if (refuse_source_options(path, options, "an Atari 2600 program", error))
+        return NULL;
     if (text) {
         g_clear_pointer(&contents, g_bytes_unref);
         return identify_source(path, text, error) ? assemble(path, text, options, error) : NULL;
