@@ -1,6 +1,6 @@
 #include "prove/clock.h"
 
-enum { WRAP_PERIOD = 256, TIMER_FLAG = 0x80, PA7_FLAG = 0x40 };
+enum { WRAP_PERIOD = 256 };
 
 static const Range PART_OF_LINE = {0, LINE_CYCLES - 1};
 
