@@ -168,6 +168,7 @@ static void accepts_any_path_and_other_conventions(G_GNUC_UNUSED void **state)
     assert_warns(SYNC " nop ; 0\n lda hue ; 2\n inc hue ; 5\n tax ; 10\n sta PF0 ; 12\n sta WSYNC ; 15", "");
     assert_warns(SYNC " repeat 3\n nop ; 2 @02\n repend\n nop ; 2 @08\n .byte $2C\n nop ; 2\n sta PF0 ; 3 @15", "");
     assert_warns(SYNC " lda hue ;  3   3\n SLEEP 13 ;     16\n tax ;  2  18", "");
+assert_warns(SYNC " lda hue ; 3  3\n tax ; 2  5\n SLEEP 10 ; 15\n tax ; 2  17", "");
 }
 
 static void is_silent_on_other_numbers(G_GNUC_UNUSED void **state)
