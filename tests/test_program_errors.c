@@ -73,7 +73,7 @@ static void other_files_get_one_line(G_GNUC_UNUSED void **state)
     assert_source_refused(START, "main.asm assembles to no bytes");
     assert_source_refused("\x89PNG\r\n\x1A\n", "main.asm is a PNG picture");
     assert_source_refused("PK\x03\x04\x14", "main.asm is a ZIP archive");
-    assert_source_refused("\177ELF\2\1", "main.asm is an ELF executable");
+    assert_source_refused("\177ELF\2\1", "main.asm is a damaged ELF file");
     assert_source_refused("NES\x1A\2", "main.asm is a NES cartridge");
     assert_source_refused(".segment \"CODE\"\n .segment \"A\"\n lda #1\n sta 2\n rts\n",
                           "main.asm is source for the ca65");

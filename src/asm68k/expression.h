@@ -99,7 +99,8 @@ static inline bool expression_is_real(Expression expression)
 
 static inline double expression_real(Expression expression)
 {
-    return expression_is_real(expression) ? expression.node->real : expression.number;
+    const Node *node = expression.node;
+    return node && node->kind == NODE_REAL ? node->real : expression.number;
 }
 
 /* After an error it gives 0. */

@@ -331,8 +331,9 @@ bool input_is_expanding(const Assembler *as)
 void input_leave_macro(Assembler *as)
 {
     Input *input = as->input;
-    while (input->top->kind != FRAME_MACRO)
+    while (input->top && input->top->kind != FRAME_MACRO)
         pop(input);
+    g_assert(input->top);
     g_array_set_size(as->conditionals, MIN(as->conditionals->len, input->top->conditionals));
     input->top->next = input->top->passage.end;
 }

@@ -8,7 +8,7 @@ static unsigned parse_size(Assembler *as, Operation operation, const Fields *fie
 {
     if (fields->size.length == 0)
         return 0;
-    char letter = g_ascii_tolower(fields->size.length == 1 ? fields->size.text[0] : '?');
+    int letter = fields->size.length == 1 ? g_ascii_tolower(fields->size.text[0]) : '?';
     if (letter == 'b' || (letter == 's' && operation == OP_BCC))
         return BYTE;
     if (letter != 'w' && letter != 'l')

@@ -270,7 +270,7 @@ static void optimise_logic(Rewrite *rewrite, int32_t number)
         return;
     if (number == (is_and ? ones : 0))
         replace(rewrite, OP_TST, size, target, NO_TERM);
-    else if (is_eor && (number == ones || number == -1))
+    else if (is_eor && (number & ones) == ones)
         replace(rewrite, OP_NOT, size, target, NO_TERM);
     else if (is_and && number == 0 && rewrite->dialect & (OPT_CLR | TARGET_68010))
         replace(rewrite, OP_CLR, size, target, NO_TERM);

@@ -123,7 +123,8 @@ Fields scan_fields(const char *line)
     Word name = scan_name(&at);
     if (name.length > 0 && (start == line || *at == ':')) {
         fields.label = name;
-        fields.exported = scan_character(&at, ':') && scan_character(&at, ':');
+        if (scan_character(&at, ':'))
+            fields.exported = scan_character(&at, ':');
         start = at;
     }
     scan_mnemonic(start, &fields);

@@ -86,7 +86,7 @@ Program *amiga_build_link(AmigaBuild *build, GError **error)
     g_autoptr(Object) linked = build->is_incomplete ? NULL : link_objects(build->objects, build->errors);
     if (!line_errors_check(build->errors, error))
         return NULL;
-    if (!has_bytes(linked)) {
+    if (!linked || !has_bytes(linked)) {
         fail(error, "%s assembles to no bytes", build->program->path);
         return NULL;
     }
