@@ -22,7 +22,8 @@ static void each_picture_is_as_fs_uae_draws_it(G_GNUC_UNUSED void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(PICTURES); i++) {
         g_autofree char *path = g_strdup_printf("%s/tests/pictures/%s.s", SOURCE_FOLDER, PICTURES[i].name);
         g_autofree char *quoted = g_shell_quote(path);
-        g_autofree char *line = g_strdup_printf("run %s --frames 170 --png shot.png", quoted);
+        unsigned frames = g_str_equal(PICTURES[i].name, "collisions") ? 170 : 30; /* its trials take frames */
+        g_autofree char *line = g_strdup_printf("run %s --frames %u --png shot.png", quoted, frames);
         assert_rastertime_succeeds(line);
         g_autoptr(Image) image = image_load("shot.png", NULL);
         g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const uint8_t *)image->pixels,
