@@ -240,6 +240,14 @@ static void build_writes_an_executable_that_runs_alike(G_GNUC_UNUSED void **stat
     assert_rastertime_refuses("build demo.s --with shade.s -DSTEP=3 -o shade.s", "also an input");
 }
 
+static void vasm_s_options_reach_the_assembler(G_GNUC_UNUSED void **state)
+{
+    put_loop("", " bsr SEND", "");
+    g_auto(Ran) ran = run_rastertime("build demo.s -o demo");
+    assert_int_equal(ran.status, 2);
+    assert_rastertime_succeeds("build demo.s -o demo --vasm=-nocase");
+}
+
 static void options_for_the_other_machine_are_refused(G_GNUC_UNUSED void **state)
 {
     put_loop("", "", "");
@@ -286,6 +294,7 @@ int main(void)
         source_test(a_run_ends_with_the_program_and_says_why),
         source_test(the_console_is_printed_without_its_control_codes),
         source_test(build_writes_an_executable_that_runs_alike),
+        source_test(vasm_s_options_reach_the_assembler),
         source_test(options_for_the_other_machine_are_refused),
         source_test(a_program_too_big_for_chip_ram_runs_with_more),
     };

@@ -23,6 +23,12 @@ Status complain_of(const GError *error)
     return STATUS_FAILED;
 }
 
+void tell_caveat(const Program *program)
+{
+    if (program_platform(program) == PLATFORM_AMIGA500 && program_caveat(program))
+        complain("%s", program_caveat(program));
+}
+
 /* Options as they were typed. */
 typedef struct {
     char *frames, *input, *tv, *machine, *fps, *chip_ram, *slow_ram, *fast_ram;
@@ -95,7 +101,8 @@ static bool interpret(Arguments *arguments, const Command *command, const Words 
     arguments->target = (TargetOptions){
         .load = {.defines = (const char *const *)arguments->defines,
                  .include_folders = (const char *const *)arguments->include_folders,
-                 .with = (const char *const *)arguments->with},
+                 .with = (const char *const *)arguments->with,
+                 .vasm_flags = arguments->vasm},
         .cart = arguments->cart,
     };
     if (!interpret_hardware(&arguments->target, words, error))
@@ -133,6 +140,8 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         {NULL, 'D', POPT_ARG_ARGV, &arguments->defines, 0, "define a symbol for the assembler", "NAME[=VALUE]"},
         {NULL, 'I', POPT_ARG_ARGV, &arguments->include_folders, 0, "also look here for included files", "DIR"},
         {"with", 0, POPT_ARG_ARGV, &arguments->with, 0, "Amiga: link a further source into the program", "FILE"},
+        {"vasm", 0, POPT_ARG_STRING, &arguments->vasm, 0,
+         "Amiga: the options that you give vasm, as in --vasm=\"-devpac -nocase\"", "OPTIONS"},
         {"machine", 0, POPT_ARG_STRING, &words.machine, 0, "atari2600 or amiga500, if not what FILE's content suggests",
          "NAME"},
         POPT_TABLEEND,
@@ -185,6 +194,7 @@ void arguments_clear(Arguments *arguments)
     g_strfreev(arguments->defines);
     g_strfreev(arguments->include_folders);
     g_strfreev(arguments->with);
+    g_free(arguments->vasm);
     g_free(arguments->cart);
     g_clear_pointer(&arguments->input, input_script_free);
 }

@@ -1,6 +1,6 @@
+#include "disk/build.h"
 #include "base/file.h"
 #include "cli/cli.h"
-#include "disk/build.h"
 
 static GBytes *file_for(const Program *program, const char *output, char **data, GError **error)
 {
@@ -39,6 +39,7 @@ static Status build(int argc, const char **argv)
     g_autoptr(Program) program = program_load(arguments.files[0], &arguments.target.load, &error);
     if (!program)
         return complain_of(error);
+    tell_caveat(program);
     g_autoptr(GBytes) file = file_for(program, output, data, &error);
     if (!file || !file_replace(output, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &error))
         return complain_of(error);

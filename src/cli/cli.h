@@ -43,8 +43,8 @@ typedef struct {
     unsigned frames;
     InputScript *input;
     bool input_given;
-    char **defines, **include_folders, **with, *cart; /* own what `target` points to */
-    Status status;                                    /* to exit with, if arguments_parse returned false */
+    char **defines, **include_folders, **with, *vasm, *cart; /* own what `target` points to */
+    Status status;                                           /* to exit with, if arguments_parse returned false */
 } Arguments;
 
 /* False if the command has no more to do: help was asked for, or the arguments are wrong and that has been said.
@@ -74,6 +74,9 @@ typedef struct {
 /* Runs --frames with --input. It ends early if the program stops, or an output reaches its limit. */
 void run_frames(Machine *machine, const Arguments *arguments, Recording *recording);
 bool frames_fit_gif(const Arguments *arguments, GError **error);
+
+/* Tells, on standard error, what an Amiga program's loader had to say. */
+void tell_caveat(const Program *program);
 
 /* These write to standard error and return STATUS_FAILED. */
 Status complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -176,6 +176,7 @@ static Status run_target(const Target *target, const Arguments *arguments, const
     bool amiga = target->platform == PLATFORM_AMIGA500;
     if (outputs->serial && !amiga)
         return complain("%s: --serial does not apply to an Atari 2600 program", program_path(target->program));
+    tell_caveat(target->program);
     unsigned raw_rows = outputs->raw ? (unsigned)standard_lines(target->tv) : 0;
     g_autoptr(GifWriter) writer = outputs->gif ? gif_writer_new(target->tv, raw_rows) : NULL;
     g_autoptr(GByteArray) serial = outputs->serial ? g_byte_array_new() : NULL;
