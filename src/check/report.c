@@ -143,8 +143,9 @@ static void note_callers(Report *report, Finding *finding)
 {
     for (const SourceLine *line = finding->place.line; line && line->caller; line = line->caller) {
         Note note = {{line->caller, NO_ADDRESS, .bank = NO_BANK},
-                     line->macro ? report_format(report, "in macro %s, called here", line->macro)
-                                 : report_format(report, "in %s, included here", line->file)};
+                     line->macro      ? report_format(report, "in macro %s, called here", line->macro)
+                     : line->function ? report_format(report, "in %s, inlined here", line->function)
+                                      : report_format(report, "in %s, included here", line->file)};
         g_array_insert_val(finding->notes, line == finding->place.line && line->macro ? 0 : finding->notes->len, note);
     }
 }

@@ -79,13 +79,22 @@ static char *find_source(SourceCache *cache, const char *name)
     return project_admits(cache->project, name, NULL) ? g_strdup(name) : NULL;
 }
 
+/* A long tail is found from a folder above, as in ../game/main.c. */
+static char *shortened(const char *path)
+{
+    g_autofree char *current = g_get_current_dir(), *whole = g_canonicalize_filename(path, NULL);
+    size_t length = strlen(current);
+    return g_strdup(g_str_has_prefix(whole, current) && whole[length] == '/' ? whole + length + 1 : path);
+}
+
 const Source *source_cache_open(SourceCache *cache, const char *name)
 {
     g_autofree char *cut = g_strndup(name, strnlen(name, MAX_PATH_BYTES)), *key = key_of(cut);
     if (!g_hash_table_contains(cache->by_name, key)) {
         g_autofree char *path = cache->entries->len < MAX_SOURCES ? find_source(cache, cut) : NULL;
         g_autoptr(GBytes) contents = path ? file_read(path, MAX_SOURCE_BYTES, NULL) : NULL;
-        source_cache_add(cache, cut, contents ? path : cut, contents, false);
+        g_autofree char *shown = contents ? shortened(path) : NULL;
+        source_cache_add(cache, cut, shown ? shown : cut, contents, false);
     }
     return g_hash_table_lookup(cache->by_name, key);
 }

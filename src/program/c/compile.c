@@ -11,7 +11,7 @@
 #define TOOL_PREFIX "m68k-linux-gnu-"
 #define RUNTIME_FOLDER "runtime"
 /* Deep, so that a name may climb out of it with "..". */
-#define STAND_IN_FOLDER "-headers/1/2/3/4/5/6/7/8"
+#define STAND_IN_FOLDER STAND_INS "/1/2/3/4/5/6/7/8"
 
 enum { SECONDS = 30, MAX_OUTPUT_BYTES = 256 << 20, MAX_STAND_INS = 200, MAX_ASSEMBLER_ERRORS = 20 };
 
@@ -185,7 +185,7 @@ static bool write_stand_in(const Unit *unit, const MissingHeader *missing)
         path = project_find_nearby(unit->project, missing->name, missing->includer);
     g_autofree char *folder = unit_file(unit, STAND_IN_FOLDER);
     g_autofree char *name = g_canonicalize_filename(missing->name, "/" STAND_IN_FOLDER);
-    if (!path || strpbrk(path, "\"\n") || !g_str_has_prefix(name, "/-headers/"))
+    if (!path || strpbrk(path, "\"\n") || !g_str_has_prefix(name, "/" STAND_INS "/"))
         return false;
     g_autofree char *whole = absolute(unit->toolchain, path), *text = g_strdup_printf("#include \"%s\"\n", whole);
     g_autofree char *inner = workspace_path(unit->toolchain->workspace, folder), *staged = unit_file(unit, name + 1);

@@ -16,9 +16,18 @@ static unsigned line_that_includes(const char *includer, const char *header)
     g_autoptr(Text) text = contents ? text_new(contents) : NULL;
     g_autofree char *name = g_path_get_basename(header);
     for (unsigned i = 0; text && i < text->lines->len; i++)
-        if (strstr(text->lines->pdata[i], "include") && strstr(text->lines->pdata[i], name))
+        if (strstr(text->lines->pdata[i], "include") && strcasestr(text->lines->pdata[i], name))
             return i + 1;
     return 0;
+}
+
+static bool is_stand_in(const Unit *unit, const char *path)
+{
+    g_autofree char *name = unit_file(unit, STAND_INS), *folder = workspace_path(unit->toolchain->workspace, name);
+    g_autofree char *whole = workspace_path(unit->toolchain->workspace, path);
+    g_autofree char *plain_folder = g_canonicalize_filename(folder, NULL),
+                    *plain = g_canonicalize_filename(whole, NULL);
+    return !g_path_is_absolute(path) && g_str_has_prefix(plain, plain_folder);
 }
 
 /* -H prints a dot for each level of inclusion, and then the path. */
@@ -35,16 +44,16 @@ static bool read_headers(Unit *unit, char **lines)
             continue;
         g_ptr_array_set_size(open, (int)MIN(depth, open->len));
         const char *includer = open->pdata[open->len - 1];
-        g_ptr_array_add(open, path);
-        g_autoptr(GError) cause = NULL;
-        /* A relative path is one of the unit's own stand-ins for a header that is spelt differently. */
-        g_autofree char *stand_ins = unit_file(unit, "-headers/");
-        if (!g_hash_table_add(seen, path) ||
-            (g_str_has_prefix(path, stand_ins) && !strstr(path, "/../../../../../../../../../")))
+        bool is_passed_over = is_stand_in(unit, path);
+        g_ptr_array_add(open, is_passed_over ? (void *)includer : path);
+        if (is_passed_over || !g_hash_table_add(seen, path))
             continue;
-        if (!toolchain_owns(unit->toolchain, path) && !project_admits(unit->project, path, &cause))
+        g_autofree char *whole =
+            g_path_is_absolute(path) ? g_strdup(path) : workspace_path(unit->toolchain->workspace, path);
+        g_autoptr(GError) cause = NULL;
+        if (!toolchain_owns(unit->toolchain, path) && !project_admits(unit->project, whole, &cause))
             return unit_error(unit, includer, line_that_includes(includer, path), "%s", cause->message);
-        g_ptr_array_add(unit->sources, g_strdup(path));
+        g_ptr_array_add(unit->sources, g_steal_pointer(&whole));
     }
     return true;
 }

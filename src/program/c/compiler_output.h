@@ -3,6 +3,9 @@
 
 #include "program/c/unit.h"
 
+/* The unit's folder of headers that only include another, which the source has spelt differently. */
+#define STAND_INS "-headers"
+
 typedef struct {
     char *name, *includer; /* NULL if no header was missing */
 } MissingHeader;
