@@ -41,14 +41,14 @@ static gboolean number_line(const GMatchInfo *match, GString *result, void *line
     return false;
 }
 
-void assert_findings(const char *file, const char *options, const char *expected)
+char *findings_in(const char *file, const char *options)
 {
     g_autofree char *line = g_strdup_printf("check '%s' --format json --frames 100 --input none %s", file, options);
     g_auto(Ran) ran = run_rastertime(line);
     assert_string_equal(ran.err, "");
     json_t *report = json_loads(ran.out, 0, NULL), *findings = json_object_get(report, "findings");
     assert_true(json_is_array(findings));
-    g_autoptr(GString) found = g_string_new(NULL);
+    GString *found = g_string_new(NULL);
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const char *severity = NULL, *rule = NULL;
         json_t *number = NULL;
@@ -56,14 +56,24 @@ void assert_findings(const char *file, const char *options, const char *expected
         g_string_append_printf(found, "%s%s %s:%d", i ? " " : "", severity, rule, (int)json_integer_value(number));
     }
     json_decref(report);
+    bool fails = g_str_has_prefix(found->str, "error") || (found->len && strstr(options, "--strict"));
+    assert_int_equal(ran.status, strstr(found->str, "unsupported") ? 2 : fails);
+    return g_string_free(found, false);
+}
 
+char *with_line_numbers(const char *file, const char *expected)
+{
     g_autofree char *source = NULL;
     assert_true(g_file_get_contents(file, &source, NULL, NULL));
     g_auto(GStrv) lines = g_strsplit(source, "\n", 0);
     g_autoptr(GRegex) words = g_regex_new("(?<=:)[A-Z]\\w+", 0, 0, NULL);
-    g_autofree char *numbered = g_regex_replace_eval(words, expected, -1, 0, 0, number_line, lines, NULL);
-    assert_string_equal(found->str, numbered);
-    assert_int_equal(ran.status, g_str_has_prefix(expected, "error"));
+    return g_regex_replace_eval(words, expected, -1, 0, 0, number_line, lines, NULL);
+}
+
+void assert_findings(const char *file, const char *options, const char *expected)
+{
+    g_autofree char *found = findings_in(file, options), *numbered = with_line_numbers(file, expected);
+    assert_string_equal(found, numbered);
 }
 
 void assert_check_says(const char *options, const char *part)

@@ -23,5 +23,8 @@ GBytes *ram_after(const char *options);
 /* `expected` lists what `check` finds in a file, as in "error page-cross:12 warning late-write:30"; a line's number may
  * be given as a word that occurs on that line alone, as in "error page-cross:HERE". */
 void assert_findings(const char *file, const char *options, const char *expected);
+/* Its two halves. */
+char *findings_in(const char *file, const char *options);
+char *with_line_numbers(const char *file, const char *expected);
 /* What `check` prints of game.asm contains `part`. */
 void assert_check_says(const char *options, const char *part);

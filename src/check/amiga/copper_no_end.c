@@ -21,6 +21,7 @@ typedef struct {
     uint32_t lists[KNOWN_LISTS]; /* what the CPU has put in COP1LC, in a ring */
     unsigned list_count, traced_until;
     /* Of the run of instructions since the last jump. */
+    unsigned frame;
     uint32_t start, next, last_wait;
     int wait_line; /* of that WAIT; -1 if there was none */
     bool judged;
@@ -29,6 +30,11 @@ typedef struct {
 static bool is_wait(const CopperStep *step)
 {
     return step->first & WAIT_BIT && !(step->second & SKIP_BIT);
+}
+
+static bool ends_list(const CopperStep *step)
+{
+    return (step->first == END_FIRST && step->second == END_SECOND) || step->first == COPJMP1 || step->first == COPJMP2;
 }
 
 /* Whether an author could have meant it. */
@@ -62,7 +68,7 @@ static bool list_goes_on(const AmigaChecker *checker, uint32_t address)
     unsigned slips = 0;
     for (uint32_t at = address; at - address < MAX_LIST_BYTES && slips <= MAX_SLIPS; at += INSTRUCTION_BYTES) {
         CopperStep step = step_at(&checker->actual->board->amiga, at);
-        if ((step.first == END_FIRST && step.second == END_SECOND) || step.first == COPJMP1 || step.first == COPJMP2)
+        if (ends_list(&step))
             return true;
         slips += !is_plausible(&step);
     }
@@ -110,15 +116,16 @@ static void hear_step(AmigaChecker *checker, State *state, const Heard *heard)
 {
     const CopperStep *step = &heard->copper;
     const Amiga *amiga = &checker->actual->board->amiga;
-    if (step->address != state->next) {
+    if (step->address != state->next || heard->at.frame != state->frame) {
+        state->frame = heard->at.frame;
         state->start = state->last_wait = step->address;
         state->wait_line = -1;
         state->judged = false;
     }
     state->next = step->address + INSTRUCTION_BYTES;
-    /* The copper fetches on for a moment after a jump. */
-    state->judged |= step->first == COPJMP1 || step->first == COPJMP2;
-    if (state->judged)
+    if (ends_list(step))
+        state->next = 0;
+    if (state->judged || !state->next)
         return;
     uint32_t second_list = state->wait_line >= 0 && is_known_list(state, step->address)
                                ? step->address

@@ -29,6 +29,7 @@ typedef struct {
     int line;             /* on which what it waits for came about, or NO_LINE if that was not seen */
     uint32_t target;      /* stands for what the beam is compared with */
     int torn_line;        /* what two reads from different lines added up to, or NO_LINE */
+    bool is_news;         /* a handler has changed its variable since the last time */
 } Release;
 
 /* An interrupt's handler has returned. */

@@ -37,7 +37,8 @@ typedef struct {
     Handled handled; /* the interrupt that covered it; its level is 0 if there was none */
     Instant handled_until;
     Writer clearer;
-    bool blitter_had_bus, line_came;
+    Instant last_step;
+    bool blitter_had_bus;
 } Cause;
 
 static bool is_before(Instant one, Instant other)
@@ -58,9 +59,12 @@ static void look_for_cause(Runner *runner, const Heard *heard, void *context)
                !(heard->write.value & SETCLR) &&
                heard->write.value & amiga->interrupts.intreq & (INT_VERTB | INT_COPER)) {
         cause->clearer = heard->write.writer;
-    } else if (heard->kind == HEARD_STEP && is_past && !cause->line_came) {
-        cause->line_came = true;
-        cause->blitter_had_bus = amiga->blitter.busy && amiga->dmacon & DMACON_BLTPRI;
+    } else if (heard->kind == HEARD_STEP) {
+        /* Nothing else keeps an instruction waiting for a whole line. */
+        bool stalled = cause->last_step.frame && heard->at.clock - cause->last_step.clock > LINE_CLOCKS;
+        cause->blitter_had_bus |= stalled && is_past && amiga->dmacon & DMACON_BLTPRI &&
+                                  (!cause->moment.line || !is_before(cause->moment, cause->last_step));
+        cause->last_step = heard->at;
     }
 }
 
@@ -89,7 +93,7 @@ static void remark_clearer(AmigaChecker *checker, Finding *finding, Writer clear
 static void remark_beam_cause(AmigaChecker *checker, Finding *finding, const Cause *cause)
 {
     const Handled *handled = &cause->handled;
-    if (handled->level)
+    if (handled->level && (handled->handler < OS_ROM_START || !cause->blitter_had_bus))
         add_remark(checker, finding,
                    handled->handler < OS_ROM_START ? code_place(checker, handled->handler) : finding->place,
                    "%s, a level %u interrupt, runs from line %d to line %d of frame %u",
@@ -149,7 +153,7 @@ static void judge_endless_wait(AmigaChecker *checker)
         add_remark(checker, finding, finding->place,
                    "a%s frame has lines 0-%u, and the CPU must be free to see the one that it tests for",
                    checker->target->tv == TV_NTSC ? "n NTSC" : " PAL", frame_lines(checker) - 1);
-        if (cause.handled.level && cause.handled.handler < OS_ROM_START)
+        if (cause.blitter_had_bus || (cause.handled.level && cause.handled.handler < OS_ROM_START))
             remark_beam_cause(checker, finding, &cause);
     }
     remark_call_stack(checker, finding, &actual->trail.stack, address);

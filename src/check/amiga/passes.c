@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MAX_LEGS = 64, MAX_LOOPS = 64, ESTABLISHED_PASSES = 3, BUCKET_CLOCKS = 128 };
+enum { MAX_LEGS = 64, MAX_LOOPS = 64, ESTABLISHED_PASSES = 2, BUCKET_CLOCKS = 128 };
 enum {
     LINE_WAIT_CLOCKS = 3 * LINE_CLOCKS / 2, /* a wait for the next line never lasts as long */
     NO_WORK_CLOCKS = 128,                   /* enough to return from a wait and to call it again */
@@ -138,8 +138,8 @@ static void count_pass(Passes *passes, Runner *runner, const Pass *pass)
     loop->lost += pass->lost;
     loop->repeats += pass->repeats;
     if (!pass->excused || pass->frames <= pass->allowed_frames) {
-        loop->passes++;
-        loop->frames += pass->frames;
+        loop->passes += !pass->is_first;
+        loop->frames += pass->is_first ? 0 : pass->frames;
         uint64_t bucket = MIN(pass->work_clocks / BUCKET_CLOCKS, WORK_BUCKETS - 1);
         loop->counts[bucket]++;
         loop->samples[bucket] = (uint32_t)MIN(pass->work_clocks, UINT32_MAX);
@@ -243,6 +243,8 @@ static void learn_line(Wait *wait, int line)
     int distance = ABS(line - wait->line);
     if (wait->line != NO_LINE && ABS(distance - TWIN_LINES) <= 1 && wait->poll->test.polled == POLLS_BEAM) {
         wait->has_twin_line = true;
+    } else if (wait->poll->test.polled != POLLS_BEAM && (line == 0 || wait->line == 0)) {
+        wait->line = 0; /* the vertical blank, whatever else ends it too */
     } else if (wait->line == NO_LINE || distance > 1) {
         wait->roves |= ++wait->line_changes >= ROVING_CHANGES;
         wait->line = line;
@@ -263,6 +265,13 @@ static void learn(const Release *release)
     if (release->line != NO_LINE && release->torn_line == NO_LINE)
         learn_line(wait, release->line);
     wait->paces |= wait->line != NO_LINE && (!on_beam || release->held_clocks > LINE_WAIT_CLOCKS);
+    /* A second call for the same line may never have to wait. */
+    const Wait *model = wait->poll->model;
+    if (!wait->paces && on_beam && model && !model->roves && !wait->roves && model->target == wait->target) {
+        wait->paces = true;
+        wait->line = model->line;
+    }
+    wait->poll->model = wait->paces ? wait : model;
     wait->poll->is_idle_time |= wait->paces;
 }
 
@@ -330,7 +339,10 @@ static void hear_release(Passes *passes, Runner *runner, const Release *release,
     Mark *last = &passes->last;
     learn(release);
     bool has_better = passes->last_fixed_frame && at.frame - passes->last_fixed_frame < RECENT_FRAMES;
-    if (!wait->paces || (wait->roves && (has_better || at.frame == last->at.frame))) {
+    /* Such as the test of a pause flag, beside the real wait. */
+    bool is_mere_test = wait->poll->test.polled == POLLS_VARIABLE && !release->is_news && !release->idle_clocks &&
+                        has_better && last->wait->poll != wait->poll && passes->last_loop;
+    if (!wait->paces || is_mere_test || (wait->roves && (has_better || at.frame == last->at.frame))) {
         pass_over(passes, release);
         return;
     }

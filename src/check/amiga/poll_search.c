@@ -30,7 +30,7 @@ typedef struct {
     bool holds, backward;
     Value flags;
     unsigned compared_size;
-    bool partial;
+    bool partial, in_caller;
 } Decision;
 
 /* One way through the code. */
@@ -44,7 +44,7 @@ typedef struct {
     int calls;
     unsigned length;
     uint16_t written; /* registers */
-    bool stores, overwrites_read, stops, crosses_wait, leaves_loop;
+    bool returned, stores, overwrites_read, stops, crosses_wait, leaves_loop;
     Decision decisions[MAX_POLL_BRANCHES]; /* the branches that depended on the read */
     unsigned decision_count;
 } Path;
@@ -302,6 +302,15 @@ static M68kCondition condition_at(const Search *search, uint32_t pc)
     return condition_field(search->view->peek(search->view->memory, pc));
 }
 
+/* A poll that is left on the way round another is part of it, as when a routine reads the beam until two reads agree.
+ */
+static void mark_inner_tests(Search *search, const Path *path, unsigned outer)
+{
+    for (PollBranch *test = search->found.branches; test < search->found.branches + search->found.count; test++)
+        for (unsigned i = 0; i < outer; i++)
+            test->partial |= test->branch == path->decisions[i].pc && test->stays_if_holds != path->decisions[i].holds;
+}
+
 static void close_loop(Search *search, const Path *path)
 {
     search->idles |= !path->stores && !path->crosses_wait && !path->leaves_loop;
@@ -313,6 +322,8 @@ static void close_loop(Search *search, const Path *path)
         if (at == MAX_POLL_BRANCHES || (at < search->found.count && search->lengths[at] <= path->length) ||
             !is_poll(search, path, decision))
             continue;
+        search->found.depends_on_caller |= decision->in_caller;
+        mark_inner_tests(search, path, i);
         search->found.count = MAX(search->found.count, at + 1);
         search->lengths[at] = path->length;
         search->found.branches[at] = (PollBranch){decision->pc,
@@ -343,8 +354,9 @@ static void follow_both(Search *search, const Path *before, const Effects *effec
             set_register(&path, effects->destination.base, (Value){1U << effects->destination.base, .known = false});
         if (origins & FROM_READ && path.decision_count < MAX_POLL_BRANCHES) {
             path.pc = jumps ? after : effects->source.value;
-            path.decisions[path.decision_count++] = (Decision){
-                before->pc, jumps != counts, backward, path.flags, path.compared_size, tests_again(search, path)};
+            path.decisions[path.decision_count++] =
+                (Decision){before->pc,         jumps != counts,           backward,     path.flags,
+                           path.compared_size, tests_again(search, path), path.returned};
         } else {
             path.crosses_wait |= origins & FROM_OTHER_CLOCK && (search->polled != POLLS_BEAM || !jumps);
             path.leaves_loop |= backward && !jumps && effects->source.value != search->view->pc;
@@ -365,6 +377,7 @@ static bool transfer(Search *search, Path *path, const Effects *effects)
             path->calls <= 0 && !path->decision_count && path->length <= GETTER_STEPS &&
             (path->registers[0].origins | path->registers[1].origins | path->flags.origins) & FROM_READ;
         path->pc = path->calls > 0 ? path->returns[path->calls - 1] : peek_long(search->view, sp->number);
+        path->returned |= !path->calls;
         path->calls = MAX(path->calls - 1, 0);
         move_register(path, REGISTER_SP, POINTER_BYTES);
         return true;
@@ -443,7 +456,8 @@ static void follow(Search *search, Path *path)
 static void search_from_start(Search *search)
 {
     search->cut_short = true;
-    for (search->longest = MAX_PATH / 4; search->longest <= MAX_PATH && search->cut_short && !search->found.count;
+    for (search->longest = MAX_PATH / 4;
+         search->longest <= MAX_PATH && search->cut_short && (!search->found.count || search->polled == POLLS_BEAM);
          search->longest *= 2) {
         Path path = {.pc = search->view->pc};
         for (unsigned number = 0; number < REGISTER_COUNT; number++)

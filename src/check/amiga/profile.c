@@ -54,11 +54,11 @@ static int routine_now(Profiler *profiler, const CallStack *stack, uint32_t pc, 
 {
     enum { WAIT_ROUTINE_BYTES = 24 };
     unsigned depth = stack->depth;
-    for (; depth > profiler->loop_depth && !stack->calls[depth - 1].level; depth--) {
-        const Call *call = &stack->calls[depth - 1];
-        if (!profiler->awaits_blitter || (pc - call->target > WAIT_ROUTINE_BYTES && pc < OS_ROM_START))
-            break;
-        pc = call->from;
+    const Call *top = depth > profiler->loop_depth ? &stack->calls[depth - 1] : NULL;
+    if (top && !top->level && profiler->awaits_blitter &&
+        (pc - top->target <= WAIT_ROUTINE_BYTES || pc >= OS_ROM_START)) {
+        pc = top->from;
+        depth--;
     }
     const Call *call = depth > profiler->loop_depth || stack->interrupts ? &stack->calls[depth - 1] : NULL;
     if (!call)

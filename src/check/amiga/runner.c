@@ -2,19 +2,6 @@
 
 #include "base/bits.h"
 
-Instant runner_instant(const Runner *runner, uint64_t now)
-{
-    const Beam *beam = &runner->board->amiga.beam;
-    /* Lines are counted as a program sees them: its counters turn a few slots before the line ends. */
-    Clock clock = now / CPU_CLOCKS_PER_SLOT + (Clock)(beam->line_slots - beam_turning_slot(beam));
-    BeamPosition position = clock - beam->line_start < (Clock)beam->line_slots
-                                ? (BeamPosition){beam->line, (int)(clock - beam->line_start)}
-                                : beam_position(beam, MAX(clock, beam->frame_start));
-    bool wraps = position.line >= beam_frame_lines(beam);
-    return (Instant){now, beam->frame + 1 + wraps, position.line - (wraps ? beam_frame_lines(beam) : 0),
-                     position.hpos * CPU_CLOCKS_PER_SLOT};
-}
-
 static uint16_t peek(const void *amiga, uint32_t address)
 {
     return amiga_peek_word(amiga, address & M68K_ADDRESS_MASK & ~1U);

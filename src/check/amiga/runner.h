@@ -53,13 +53,25 @@ void runner_copy(Runner *runner, const Runner *original);
 
 /* The program has exited, crashed or asked for what the machine lacks. */
 bool runner_has_ended(const Runner *runner);
-Instant runner_instant(const Runner *runner, uint64_t now);
 /* As of the instruction that is about to run. */
 CodeView runner_view(const Runner *runner);
 
 static inline Runner *runner_of(AmigaWatch *watch)
 {
     return (Runner *)watch;
+}
+
+/* Lines are counted as a program sees them: its counters turn a few slots before the line ends. */
+static inline Instant runner_instant(const Runner *runner, uint64_t now)
+{
+    const Beam *beam = &runner->board->amiga.beam;
+    Clock clock = now / CPU_CLOCKS_PER_SLOT + (Clock)(beam->line_slots - beam_turning_slot(beam));
+    if (clock - beam->line_start < (Clock)beam->line_slots)
+        return (Instant){now, beam->frame + 1, beam->line, (int)(clock - beam->line_start) * CPU_CLOCKS_PER_SLOT};
+    BeamPosition position = beam_position(beam, MAX(clock, beam->frame_start));
+    bool wraps = position.line >= beam_frame_lines(beam);
+    return (Instant){now, beam->frame + 1 + wraps, position.line - (wraps ? beam_frame_lines(beam) : 0),
+                     position.hpos * CPU_CLOCKS_PER_SLOT};
 }
 
 static inline unsigned runner_frames_run(const Runner *runner)

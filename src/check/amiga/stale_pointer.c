@@ -146,13 +146,15 @@ static void renew(Runner *runner, const Heard *heard, void *context)
 /* What the system may as well have left them pointing at: something that reads as a sprite in mid-screen. */
 static void point_at_debris(Runner *runner, const Heard *heard, void *context)
 {
-    static const uint8_t DEBRIS[] = {0x80, 0x80, 0x82, 0x00, 0xFF, 0xFF, 0x0F, 0x0F, 0xFF, 0xFF, 0xF0, 0xF0};
+    enum { TOP = 0x30, BOTTOM = 0xF0, MIDDLE = 0x80 };
+    uint8_t debris[CONTROL_BYTES * (1 + BOTTOM - TOP)] = {TOP, MIDDLE, BOTTOM};
+    memset(debris + CONTROL_BYTES, UINT8_MAX, sizeof debris - CONTROL_BYTES);
     const Suspect *suspect = context;
     Amiga *amiga = &runner->board->amiga;
     if (heard->kind != HEARD_FRAME_START)
         return;
     uint32_t address = blank_memory(amiga);
-    amiga_poke(amiga, address, DEBRIS, sizeof DEBRIS);
+    amiga_poke(amiga, address, debris, sizeof debris);
     FOR_EACH_IN(pointer, suspect->pointers)
         if (!was_ever_set(&runner->trail, pointer))
             *pointer_in(amiga, pointer) = address;

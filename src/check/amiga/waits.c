@@ -5,7 +5,7 @@
 /* Only a crashed program reaches these. */
 enum { MAX_POLLS = 4096, MAX_WAITS = 1024, MAX_SEARCHED = 16384, MAX_SEARCHES = 1 << 18 };
 /* The two halves of the beam's position are read within this time, and an undisturbed loop goes round in the next. */
-enum { READ_PAIR_CLOCKS = 128, ROUND_CLOCKS = 320 };
+enum { READ_PAIR_CLOCKS = 128, ROUND_CLOCKS = LINE_CLOCKS };
 enum { OPCODE_BRANCH_TO_SELF = 0x60FE, V8 = 0x100 };
 
 WaitMap *wait_map_new(void)
@@ -15,6 +15,7 @@ WaitMap *wait_map_new(void)
     map->no_opcodes = g_new0(uint16_t, ADDRESS_SPACE / 2);
     map->polls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     map->waits = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    map->handlers_stores = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     map->searched = g_hash_table_new(NULL, NULL);
     return map;
 }
@@ -25,6 +26,7 @@ void wait_map_free(WaitMap *map)
     g_free(map->no_opcodes);
     g_hash_table_unref(map->polls);
     g_hash_table_unref(map->waits);
+    g_hash_table_unref(map->handlers_stores);
     g_hash_table_unref(map->searched);
     g_free(map);
 }
@@ -50,8 +52,11 @@ static uint64_t add_variable(WaitMap *map, const PollBranch *test)
         index++;
     if (index == MAX_VARIABLES)
         return 0;
-    if (index == map->variable_count)
-        map->variables[map->variable_count++] = (Variable){test->address, test->size, .line = NO_LINE};
+    if (index == map->variable_count) {
+        const Variable *stored = g_hash_table_lookup(map->handlers_stores, GUINT_TO_POINTER(test->address));
+        map->variables[map->variable_count++] = stored ? *stored : (Variable){test->address, .line = NO_LINE};
+        map->variables[index].size = test->size;
+    }
     return (uint64_t)1 << index;
 }
 
@@ -114,6 +119,7 @@ static void hold(Runner *runner, Poll *poll, uint64_t now)
     if (!waiting->held_by || !waiting->held_by->is_idle_time)
         waiting->held_by = poll;
     waiting->last_held = now;
+    waiting->read_when_held = waiting->last_read;
     waiting->requests_when_held = waiting->requests;
 }
 
@@ -122,7 +128,8 @@ static int line_of_cause(const Runner *runner, const Poll *poll, uint64_t now)
 {
     const Waiting *waiting = &runner->trail.waiting;
     const PollBranch *test = &poll->test;
-    bool prompt = waiting->held_by && now - waiting->last_held < ROUND_CLOCKS;
+    uint64_t last_look = test->polled == POLLS_BEAM ? waiting->read_when_held : waiting->last_held;
+    bool prompt = waiting->held_by && now - last_look < ROUND_CLOCKS;
     switch (test->polled) {
     case POLLS_BEAM: return prompt ? waiting->read_line : NO_LINE;
     case POLLS_FIELDS: return prompt ? runner_instant(runner, now).line : NO_LINE;
@@ -159,6 +166,8 @@ static void release(Runner *runner, Poll *poll, uint64_t now, int line)
         heard.release.idle_clocks = now - waiting->arrived.clock - in_handlers;
         heard.release.held_clocks = waiting->last_held - waiting->arrived.clock;
     }
+    heard.release.is_news = waiting->changed & poll->variables;
+    waiting->changed &= ~poll->variables;
     waiting->held_by = NULL;
     if (heard.release.wait)
         runner_tell(runner, now, &heard);
@@ -192,6 +201,19 @@ static void decide(Runner *runner, Poll *poll, uint64_t now)
     waiting->torn_line = NO_LINE;
 }
 
+/* A flag that is never cleared never changes either, so the store itself has to be seen. */
+static void note_store(Runner *runner, const CodeView *view, const Effects *effects)
+{
+    const Call *handler = calls_interrupt(&runner->trail.stack);
+    if (!handler || handler->line == NO_LINE || effects->destination.kind != OPERAND_MEMORY ||
+        effects->operation == OPERATION_COMPARE || effects->operation == OPERATION_BIT_TEST)
+        return;
+    Variable stored = {operand_address(&effects->destination, 0, view->registers), 0, true, handler->line,
+                       handler->target};
+    g_hash_table_insert(runner->map->handlers_stores, GUINT_TO_POINTER(stored.address),
+                        g_memdup2(&stored, sizeof stored));
+}
+
 /* Looks at an instruction for the first time. Returns whether it need not be heard of again. */
 static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
 {
@@ -203,7 +225,9 @@ static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
         return false;
     map->instructions_seen++;
     CodeView view = runner_view(runner);
-    if (opcode == OPCODE_BRANCH_TO_SELF || effects_at(&view, pc).flow == FLOW_STOP) {
+    Effects effects = effects_at(&view, pc);
+    note_store(runner, &view, &effects);
+    if (opcode == OPCODE_BRANCH_TO_SELF || effects.flow == FLOW_STOP) {
         Poll *poll = add_poll(map, &(PollBranch){pc, pc, .polled = POLLS_NOTHING});
         if (poll)
             poll->idles = is_idle_loop(&view);
@@ -231,7 +255,9 @@ static void on_instruction(AmigaWatch *watch, uint64_t now, uint16_t opcode)
         runner_tell(runner, now, &(Heard){.kind = HEARD_STEP});
     if (map->quiet_opcodes[pc / 2] == opcode)
         return;
-    Poll *poll = g_hash_table_lookup(map->polls, GUINT_TO_POINTER(pc));
+    Poll *poll = runner->trail.waiting.held_by;
+    if (!poll || poll->test.branch != pc)
+        poll = g_hash_table_lookup(map->polls, GUINT_TO_POINTER(pc));
     if (poll && poll->test.polled != POLLS_BLITTER && poll->test.polled != POLLS_OTHER)
         decide(runner, poll, now);
     else if (poll || study(runner, pc, opcode))
@@ -257,6 +283,7 @@ static void notice_ticks(Runner *runner, const Call *handler)
         uint32_t value = variable_value(runner, variable);
         if (handler && i < waiting->value_count && value != waiting->values[i]) {
             variable->ticks = true;
+            waiting->changed |= (uint64_t)1 << i;
             variable->handler = handler->target;
             variable->line = handler->line == NO_LINE ? variable->line : handler->line;
         }
@@ -291,6 +318,7 @@ static uint16_t read_beam(Runner *runner, uint64_t now, unsigned reg, uint16_t v
     BeamRead first = waiting->first_read;
     BeamRead read = {now, runner->trail.stack.interrupt_clocks, reg, value, runner_instant(runner, now).line};
     waiting->read_line = read.line;
+    waiting->last_read = now;
     waiting->torn_line = NO_LINE;
     if (!first.clock || first.reg == reg ||
         now - first.clock - (read.interrupt_clocks - first.interrupt_clocks) > READ_PAIR_CLOCKS) {

@@ -12,7 +12,7 @@ enum { MAX_VARIABLES = 64, MAX_WAIT_CALLERS = 8 };
 typedef struct {
     uint32_t address;
     unsigned size;
-    bool ticks; /* a handler has changed it */
+    bool ticks; /* a handler writes it */
     int line;   /* where that handler's interrupt is raised, or NO_LINE */
     uint32_t handler;
 } Variable;
@@ -22,6 +22,7 @@ typedef struct {
     PollBranch test;
     uint64_t variables; /* a bit for each that it may depend on */
     bool idles;         /* a STOP or a branch to itself, with nothing to do after it */
+    const Wait *model;  /* a use of it that paces the program */
     bool is_guard;      /* it confirms what an earlier test found */
     bool is_idle_time;  /* it is known to wait for the frame, or to be part of such a wait */
 } Poll;
@@ -45,10 +46,11 @@ struct Wait {
 /* What is known of the code. All the runners of one check share it, and it only grows. */
 typedef struct {
     uint16_t *quiet_opcodes, *no_opcodes;
-    GHashTable *polls;       /* by the branch's address */
-    GHashTable *waits;       /* by key */
-    GHashTable *searched;    /* each read that depends on its caller, alone and with each context */
-    GHashTable *breakpoints; /* addresses at which a step is always heard; NULL if there are none. Not owned */
+    GHashTable *polls;           /* by the branch's address */
+    GHashTable *waits;           /* by key */
+    GHashTable *searched;        /* each read that depends on its caller, alone and with each context */
+    GHashTable *breakpoints;     /* addresses at which a step is always heard; NULL if there are none. Not owned */
+    GHashTable *handlers_stores; /* a Variable for each address that a handler has been seen to write */
     Variable variables[MAX_VARIABLES];
     unsigned variable_count;
     uint64_t instructions_seen;
@@ -72,12 +74,14 @@ typedef struct {
     Poll *held_by; /* NULL unless the main program is waiting */
     Instant arrived;
     uint64_t last_held, interrupt_clocks_at_arrival;
-    BeamRead first_read; /* of this round of the loop; its clock is 0 if there was none */
+    BeamRead first_read;                /* of this round of the loop; its clock is 0 if there was none */
+    uint64_t last_read, read_when_held; /* of the beam */
     int read_line, torn_line;
     bool passed_first_test;
     uint16_t requests, requests_when_held; /* INTREQR, as read */
     uint32_t values[MAX_VARIABLES];        /* when a handler last began or ended */
     unsigned value_count;
+    uint64_t changed; /* a bit for each variable that a handler has changed since a wait on it last ended */
 } Waiting;
 
 void waits_connect(Runner *runner);
