@@ -161,19 +161,21 @@ static Place kept_place(Report *report, Place place)
     return place;
 }
 
-void report_adopt(Report *report, const Finding *finding, const char *input)
+void report_adopt(Report *report, const Finding *finding, const Report *source)
 {
     Finding *copy = g_memdup2(finding, sizeof *finding);
     copy->place = kept_place(report, finding->place);
     copy->message = report_format(report, "%s", finding->message);
-    copy->input = report_format(report, "%s", input);
+    copy->input = report_format(report, "%s", finding->input);
     copy->sites = finding->sites ? g_array_copy(finding->sites) : NULL;
     copy->notes = g_array_new(false, false, sizeof(Note));
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const Note *note = &g_array_index(finding->notes, Note, i);
         finding_note(copy, kept_place(report, note->place), report_format(report, "%s", note->message));
     }
-    finding_note(copy, copy->place, report_format(report, "to see it again: --input %s", input));
+    /* A finding that needs more input than its run had says so itself. */
+    if (finding->input == source->input)
+        finding_note(copy, copy->place, report_format(report, "to see it again: --input %s", copy->input));
     g_ptr_array_add(report->findings, copy);
     g_ptr_array_sort(report->findings, errors_first);
 }

@@ -6,7 +6,7 @@ static Status check_file(Batch *batch, const Target *target, GString *out, G_GNU
     const Arguments *arguments = batch->arguments;
     CheckOptions options = {arguments->frames, arguments->input, progress_advance, &batch->progress};
     g_autoptr(Report) report = check_target(target, &options);
-    if (batch->seconds && !arguments->input_given && target->platform == PLATFORM_ATARI2600)
+    if (batch->seconds && !arguments->input_given)
         explore(target, &options,
                 &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), batch->threads, progress_explore, &batch->progress},
                 report);

@@ -11,8 +11,9 @@ enum { OPCODE_BRANCH_TO_SELF = 0x60FE, V8 = 0x100 };
 WaitMap *wait_map_new(void)
 {
     WaitMap *map = g_new0(WaitMap, 1);
-    map->quiet_opcodes = g_new0(uint16_t, ADDRESS_SPACE / 2);
-    map->no_opcodes = g_new0(uint16_t, ADDRESS_SPACE / 2);
+    /* In one piece these are so large that malloc always maps fresh pages, and never clears old ones. */
+    map->quiet_opcodes = g_new0(uint16_t, ADDRESS_SPACE);
+    map->no_opcodes = map->quiet_opcodes + ADDRESS_SPACE / 2;
     map->polls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     map->waits = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     map->handlers_stores = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -23,7 +24,6 @@ WaitMap *wait_map_new(void)
 void wait_map_free(WaitMap *map)
 {
     g_free(map->quiet_opcodes);
-    g_free(map->no_opcodes);
     g_hash_table_unref(map->polls);
     g_hash_table_unref(map->waits);
     g_hash_table_unref(map->handlers_stores);

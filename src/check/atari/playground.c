@@ -76,59 +76,59 @@ static void restore(void *data, GBytes *snapshot)
     player_restore(((Seat *)data)->player, g_bytes_get_data(snapshot, NULL));
 }
 
-static void mark_wsync(Pending *pending, const Event *wsync, Tally *tally)
+static void mark_wsync(Pending *pending, const Event *wsync, Marks *marks)
 {
     int cycles = wsync->beam - pending->wsync.beam - pending->wsync.amount, lines = (cycles - 1) / LINE_CYCLES;
     if (pending->counting && lines == 0)
-        tally_add(tally, MARK_DEADLINE, key_of(KEY_LINE_SLACK, wsync->site, wsync->pc), cycles - LINE_CYCLES);
+        marks_add(marks, MARK_DEADLINE, key_of(KEY_LINE_SLACK, wsync->site, wsync->pc), cycles - LINE_CYCLES);
     if (pending->counting && lines > 0)
-        tally_add(tally, lines < LATE_LINES ? MARK_LEAD : MARK_DEADLINE,
+        marks_add(marks, lines < LATE_LINES ? MARK_LEAD : MARK_DEADLINE,
                   key_of(EVENT_WSYNC, wsync->site, pending->wsync.site), lines);
     pending->wsync = *wsync;
     pending->counting = true;
 }
 
-static void mark_timer_read(const Seat *seat, Pending *pending, const Event *read, Tally *tally)
+static void mark_timer_read(const Seat *seat, Pending *pending, const Event *read, Marks *marks)
 {
     pending->counting = false;
     if (!pending->timing || !site_is_wait(&seat->checker, read->site, read->pc))
         return;
     pending->timing = false;
     int late_cycles = timer_lateness(&seat->checker, &pending->timer_set, read);
-    tally_add(tally, MARK_DEADLINE, key_of(KEY_TIMER_SLACK, read->site, read->pc), late_cycles);
+    marks_add(marks, MARK_DEADLINE, key_of(KEY_TIMER_SLACK, read->site, read->pc), late_cycles);
     if (late_cycles > 0)
-        tally_add(tally, MARK_LEAD, key_of(EVENT_TIMER_READ, read->site, 0), late_cycles / LINE_CYCLES);
+        marks_add(marks, MARK_LEAD, key_of(EVENT_TIMER_READ, read->site, 0), late_cycles / LINE_CYCLES);
 }
 
-static void mark_event(const Seat *seat, Pending *pending, const Event *event, Tally *tally)
+static void mark_event(const Seat *seat, Pending *pending, const Event *event, Marks *marks)
 {
     uint64_t key = key_of(event->kind, event->site, 0);
     switch (event->kind) {
     case EVENT_TIA_WRITE: break;
-    case EVENT_WSYNC: mark_wsync(pending, event, tally); break;
-    case EVENT_TIMER_READ: mark_timer_read(seat, pending, event, tally); break;
+    case EVENT_WSYNC: mark_wsync(pending, event, marks); break;
+    case EVENT_TIMER_READ: mark_timer_read(seat, pending, event, marks); break;
     case EVENT_TIMER_SET:
         pending->timer_set = *event;
         pending->timing = true;
         break;
     case EVENT_VSYNC:
         if (!event->value && pending->vsync.value)
-            tally_add(tally, MARK_LEAD, key, MAX(3 * LINE_CYCLES - (event->beam - pending->vsync.beam), 0) / 16);
+            marks_add(marks, MARK_LEAD, key, MAX(3 * LINE_CYCLES - (event->beam - pending->vsync.beam), 0) / 16);
         pending->vsync = *event;
         break;
-    case EVENT_HMOVE: tally_add(tally, MARK_WEAK_LEAD, key, event->amount); break;
+    case EVENT_HMOVE: marks_add(marks, MARK_WEAK_LEAD, key, event->amount); break;
     case EVENT_TIA_READ:
         if ((event->address & TIA_READ_MASK) >= INPT0 && (event->address & TIA_READ_MASK) <= INPT3 &&
             seat->player->console.inputs.charging_since)
-            tally_add(tally, MARK_CODE, key_of(KEY_PADDLES, 0, 0), 0);
-        tally_add(tally, MARK_WEAK_LEAD, key, 0);
+            marks_add(marks, MARK_CODE, key_of(KEY_PADDLES, 0, 0), 0);
+        marks_add(marks, MARK_WEAK_LEAD, key, 0);
         break;
-    case EVENT_CROSSING: tally_add(tally, MARK_WEAK_LEAD, key, 0); break;
-    default: tally_add(tally, MARK_LEAD, key, 0); break;
+    case EVENT_CROSSING: marks_add(marks, MARK_WEAK_LEAD, key, 0); break;
+    default: marks_add(marks, MARK_LEAD, key, 0); break;
     }
 }
 
-static bool play(void *data, const InputScript *input, unsigned last_frame, Tally *tally)
+static bool play(void *data, const InputScript *input, unsigned last_frame, Marks *marks)
 {
     Seat *seat = data;
     Player *player = seat->player;
@@ -144,18 +144,18 @@ static bool play(void *data, const InputScript *input, unsigned last_frame, Tall
             continue;
         }
         FOR_EACH_EVENT(event, player)
-            mark_event(seat, &pending, event, tally);
+            mark_event(seat, &pending, event, marks);
         pending.wsync.beam -= player->lines * LINE_CYCLES;
         if (player->synced || player->lines > LOST_LINES)
-            tally_add(tally, MARK_LEAD, key_of(KEY_LENGTH, 0, player->synced ? (uint32_t)player->lines : 0), 0);
+            marks_add(marks, MARK_LEAD, key_of(KEY_LENGTH, 0, player->synced ? (uint32_t)player->lines : 0), 0);
     }
     for (Site site = 0; site < seat->checker.target->cart.size; site++)
         if (player->ran[site])
-            tally_record(tally, (Mark){key_of(KEY_CODE, site, 0), 0, MARK_CODE});
+            marks_record(marks, (Mark){key_of(KEY_CODE, site, 0), 0, MARK_CODE});
     return !player->console.jammed;
 }
 
-static void summarise(Playground *playground, const Tally *tally, Report *report)
+static void summarise(Playground *playground, const Marks *marks, Report *report)
 {
     const Checker checker = {((AtariPlayground *)playground)->target, .report = report};
     Explored *explored = &report->explored;
@@ -163,7 +163,7 @@ static void summarise(Playground *playground, const Tally *tally, Report *report
         explored->instructions += site_is_instruction(&checker, site);
     explored->slacks[0].deadline = "timer";
     explored->slacks[1].deadline = "line";
-    FOR_EACH_MARK(mark, tally)
+    FOR_EACH_MARK(mark, marks)
     {
         unsigned kind = kind_of(mark->key);
         Site site = site_in(mark->key);

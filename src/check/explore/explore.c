@@ -1,7 +1,9 @@
 #include "check/explore/explore.h"
 
 #include "base/parallel.h"
+#include "check/amiga/playground.h"
 #include "check/atari/playground.h"
+#include "check/budget.h"
 #include "check/explore/search.h"
 #include "check/explore/trial.h"
 
@@ -40,6 +42,8 @@ static uint64_t play(Search *search, const Playground *playground, const Explore
     uint64_t frames = 0;
     while (frames < playground->default_frames || (how->seconds && g_get_monotonic_time() < deadline)) {
         unsigned played = search_round(search);
+        if (!played)
+            break;
         frames += played;
         if (how->progress)
             how->progress(how->progress_context, played);
@@ -119,16 +123,26 @@ static void adopt_discovery(Report *report, const Discovery *found)
     if (twin && twin->severity >= finding->severity)
         return;
     g_ptr_array_remove(report->findings, twin);
-    report_adopt(report, finding, source->input);
+    report_adopt(report, finding, source);
+}
+
+static void note_budgets(Report *report, const Report *run)
+{
+    for (unsigned i = 0; run->budgets && i < run->budgets->len; i++) {
+        const Budget *budget = &g_array_index(run->budgets, Budget, i);
+        slack_note(report->explored.slacks, (int)(budget->allowed_cycles - budget->worst_cycles),
+                   (Place){budget->place.line, budget->place.address, NO_BANK, NULL});
+    }
 }
 
 void explore(const Target *target, const CheckOptions *options, const ExploreOptions *how, Report *report)
 {
-    Playground *playground = atari_playground_new(target);
+    Playground *playground =
+        (target->platform == PLATFORM_AMIGA500 ? amiga_playground_new : atari_playground_new)(target);
     Search *search =
         search_new(playground, options->frames, how->seconds ? LONGEST_ASKED_FRAMES : LONGEST_FRAMES, how->threads);
     uint64_t frames = report->explored.frames = play(search, playground, how);
-    playground->summarise(playground, search_tally(search), report);
+    playground->summarise(playground, search_marks(search), report);
 
     g_autoptr(GArray) games = g_array_new(false, false, sizeof(Game));
     g_autoptr(GArray) discoveries = g_array_new(false, false, sizeof(Discovery));
@@ -144,6 +158,9 @@ void explore(const Target *target, const CheckOptions *options, const ExploreOpt
         adopt_discovery(report, &g_array_index(discoveries, Discovery, i));
         verdict_clear(&g_array_index(discoveries, Discovery, i).simplest);
     }
-    for (unsigned i = 0; i < games->len; i++)
+    note_budgets(report, report);
+    for (unsigned i = 0; i < games->len; i++) {
+        note_budgets(report, g_array_index(games, Game, i).verdict.report);
         verdict_clear(&g_array_index(games, Game, i).verdict);
+    }
 }

@@ -1,7 +1,7 @@
 /* A machine with a program in it, as exploration sees it. */
 #pragma once
 
-#include "check/explore/tally.h"
+#include "check/explore/marks.h"
 #include "check/report.h"
 #include "machine/input_script.h"
 
@@ -20,9 +20,9 @@ struct Playground {
     GBytes *(*save)(void *machine);
     void (*restore)(void *machine, GBytes *snapshot);
     /* Runs through `last_frame`. False once the program has crashed or ended. */
-    bool (*play)(void *machine, const InputScript *input, unsigned last_frame, Tally *tally);
+    bool (*play)(void *machine, const InputScript *input, unsigned last_frame, Marks *marks);
 
     /* Fills in the code and the slack of `report->explored`, from all that was reached. */
-    void (*summarise)(Playground *playground, const Tally *tally, Report *report);
+    void (*summarise)(Playground *playground, const Marks *marks, Report *report);
     void (*free)(Playground *playground);
 };

@@ -11,7 +11,7 @@ enum { PATIENCE = 24 };
 enum { JUDGING_FRAMES = 600 };
 
 /* For each MarkKind: how much it draws play to a place, and how much it calls for the rules. */
-static const unsigned APPEAL[] = {1, 2, 2, 16}, URGENCY[] = {1, 0, 8, 256};
+static const unsigned APPEAL[] = {1, 2, 2, 16}, URGENCY[] = {1, 1, 8, 256};
 enum { MAX_APPEAL = 64, MAX_CODE_URGENCY = 8 };
 
 /* One stretch of a game, and by its parents the whole game up to there. Reference-counted. */
@@ -27,7 +27,7 @@ struct Step {
 
 typedef struct {
     Step *step;
-    Tally *tally;
+    Marks *marks;
     bool alive;
 } Stretch;
 
@@ -35,8 +35,8 @@ struct Search {
     Playground *playground;
     unsigned threads, longest_frames;
     GRand *random;
-    Tally *tally;
-    bool has_paddles;
+    Marks *marks;
+    bool has_paddles, is_over;
     GPtrArray *places, *leads; /* of Step */
     Step *root, *walkers[WALKERS];
     void *machines[STRETCHES];
@@ -78,8 +78,8 @@ static void play_stretch(void *context, unsigned thread, unsigned index)
     if (step->parent)
         playground->restore(search->machines[thread], step->parent->snapshot);
     g_autoptr(InputScript) input = route_script(step->moves, 0);
-    stretch->tally = tally_new();
-    stretch->alive = playground->play(search->machines[thread], input, step->last_frame, stretch->tally);
+    stretch->marks = marks_new();
+    stretch->alive = playground->play(search->machines[thread], input, step->last_frame, stretch->marks);
     step->snapshot = playground->save(search->machines[thread]);
 }
 
@@ -87,19 +87,19 @@ static void take_marks(Search *search, Stretch *stretch)
 {
     Step *step = stretch->step;
     unsigned code_urgency = 0;
-    FOR_EACH_MARK(mark, stretch->tally)
+    FOR_EACH_MARK(mark, stretch->marks)
     {
-        if (!tally_record(search->tally, *mark))
+        if (!marks_record(search->marks, *mark))
             continue;
         step->appeal = MIN(step->appeal + APPEAL[mark->kind], MAX_APPEAL);
         *(mark->kind == MARK_CODE ? &code_urgency : &step->urgency) += URGENCY[mark->kind];
         search->has_paddles |= mark->key == search->playground->paddle_key;
     }
     step->urgency += MIN(code_urgency, MAX_CODE_URGENCY);
-    g_clear_pointer(&stretch->tally, tally_free);
+    g_clear_pointer(&stretch->marks, marks_free);
 }
 
-static void play_hands_off(Search *search, Step *parent, unsigned last_frame, unsigned appeal)
+static bool play_hands_off(Search *search, Step *parent, unsigned last_frame, unsigned appeal)
 {
     Stretch *stretch = search->stretches;
     stretch->step = step_new(parent, last_frame);
@@ -108,6 +108,7 @@ static void play_hands_off(Search *search, Step *parent, unsigned last_frame, un
     stretch->step->urgency = 0;
     stretch->step->appeal = appeal;
     g_ptr_array_add(search->places, stretch->step);
+    return stretch->alive;
 }
 
 Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned longest_frames, unsigned threads)
@@ -117,10 +118,10 @@ Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned l
                        MIN(threads, STRETCHES),
                        longest_frames,
                        g_rand_new_with_seed(SEED),
-                       tally_new(),
+                       marks_new(),
                        .places = g_ptr_array_new_with_free_func(step_release),
                        .leads = g_ptr_array_new_with_free_func(step_release)};
-    play_hands_off(search, NULL, FIRST_MOVE_FRAME - 1, 2 * MAX_APPEAL);
+    search->is_over = !play_hands_off(search, NULL, FIRST_MOVE_FRAME - 1, 2 * MAX_APPEAL);
     search->root = search->places->pdata[0];
     /* Some titles take no notice of the player at first. */
     if (hands_off_frames >= FIRST_MOVE_FRAME)
@@ -137,7 +138,7 @@ void search_free(Search *search)
     g_ptr_array_unref(search->places);
     g_ptr_array_unref(search->leads);
     g_rand_free(search->random);
-    tally_free(search->tally);
+    marks_free(search->marks);
     g_free(search);
 }
 
@@ -214,6 +215,8 @@ static void take_stretch(Search *search, unsigned index)
 
 unsigned search_round(Search *search)
 {
+    if (search->is_over)
+        return 0;
     for (unsigned i = 0; i < STRETCHES; i++)
         search->stretches[i].step = plan_step(search, i < WALKERS ? search->walkers[i] : NULL);
     parallel_for(search->threads, STRETCHES, play_stretch, search);
@@ -224,9 +227,9 @@ unsigned search_round(Search *search)
     return STRETCHES * STRETCH_FRAMES;
 }
 
-const Tally *search_tally(const Search *search)
+const Marks *search_marks(const Search *search)
 {
-    return search->tally;
+    return search->marks;
 }
 
 /* Also marks the game's leads as taken. */

@@ -18,9 +18,9 @@ Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned l
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
-/* Returns the frames that it played. */
+/* Returns the frames that it played: 0 if the program ends before a player could do anything. */
 unsigned search_round(Search *search);
-const Tally *search_tally(const Search *search);
+const Marks *search_marks(const Search *search);
 
 /* The game that passes most leads for its length, of those not yet taken, or NULL if no lead is left. */
 Route *search_take_game(Search *search, unsigned *frames);

@@ -22,17 +22,17 @@ typedef struct {
 enum { RECENT_MARKS = 1024 };
 
 typedef struct {
-    GArray *marks;       /* each key once, with its greatest value, in the order of first sight */
+    GArray *list;        /* each key once, with its greatest value, in the order of first sight */
     GHashTable *indices; /* counted from 1 */
     Mark recent[RECENT_MARKS];
-} Tally;
+} Marks;
 
-Tally *tally_new(void);
-void tally_free(Tally *tally);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
+Marks *marks_new(void);
+void marks_free(Marks *marks);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marks, marks_free)
 
 /* Whether the mark was new, or greater than before. No key is 0. */
-bool tally_record(Tally *tally, Mark mark);
+bool marks_record(Marks *marks, Mark mark);
 
 static inline uint64_t mix_key(uint64_t key)
 {
@@ -40,14 +40,13 @@ static inline uint64_t mix_key(uint64_t key)
 }
 
 /* A program reaches the same few marks on every line, so most calls end here. */
-static inline void tally_add(Tally *tally, MarkKind kind, uint64_t key, int value)
+static inline void marks_add(Marks *marks, MarkKind kind, uint64_t key, int value)
 {
-    Mark *recent = &tally->recent[(mix_key(key) >> 32) % RECENT_MARKS];
+    Mark *recent = &marks->recent[(mix_key(key) >> 32) % RECENT_MARKS];
     if (recent->key != key || recent->value < value)
-        tally_record(tally, *recent = (Mark){key, value, kind});
+        marks_record(marks, *recent = (Mark){key, value, kind});
 }
 
-#define FOR_EACH_MARK(mark, tally)                                                                                     \
-    for (const Mark *mark = (const Mark *)(tally)->marks->data;                                                        \
-         mark < (const Mark *)(tally)->marks->data + (tally)->marks->len;                                              \
-         mark++) // NOLINT(bugprone-macro-parentheses)
+#define FOR_EACH_MARK(mark, marks)                                                                                     \
+    for (const Mark *mark = (const Mark *)(marks)->list->data;                                                         \
+         mark < (const Mark *)(marks)->list->data + (marks)->list->len; mark++) // NOLINT(bugprone-macro-parentheses)

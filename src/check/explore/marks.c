@@ -1,0 +1,36 @@
+#include "check/explore/marks.h"
+
+/* Where a pointer has 32 bits, a rare pair of keys shares a mark, which costs the search a lead and no more. */
+static void *pointer_for(uint64_t key)
+{
+    uint64_t mixed = mix_key(key);
+    return (void *)(uintptr_t)(mixed ^ mixed >> 32);
+}
+
+Marks *marks_new(void)
+{
+    Marks *marks = g_new0(Marks, 1);
+    marks->list = g_array_sized_new(false, false, sizeof(Mark), RECENT_MARKS);
+    marks->indices = g_hash_table_new(NULL, NULL);
+    return marks;
+}
+
+void marks_free(Marks *marks)
+{
+    g_array_unref(marks->list);
+    g_hash_table_unref(marks->indices);
+    g_free(marks);
+}
+
+bool marks_record(Marks *marks, Mark mark)
+{
+    unsigned index = GPOINTER_TO_UINT(g_hash_table_lookup(marks->indices, pointer_for(mark.key)));
+    if (!index) {
+        g_array_append_val(marks->list, mark);
+        return g_hash_table_insert(marks->indices, pointer_for(mark.key), GUINT_TO_POINTER(marks->list->len));
+    }
+    Mark *known = &g_array_index(marks->list, Mark, index - 1);
+    bool greater = mark.value > known->value;
+    known->value = MAX(known->value, mark.value);
+    return greater;
+}
