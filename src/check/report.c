@@ -158,24 +158,27 @@ static int errors_first(const void *left, const void *right)
 static Place kept_place(Report *report, Place place)
 {
     place.disassembly = place.disassembly ? report_format(report, "%s", place.disassembly) : NULL;
+    place.symbol = place.symbol ? report_format(report, "%s", place.symbol) : NULL;
     return place;
 }
 
-void report_adopt(Report *report, const Finding *finding, const Report *source)
+void report_adopt(Report *report, const Finding *finding, const char *input)
 {
     Finding *copy = g_memdup2(finding, sizeof *finding);
     copy->place = kept_place(report, finding->place);
     copy->message = report_format(report, "%s", finding->message);
-    copy->input = report_format(report, "%s", finding->input);
+    copy->input = report_format(report, "%s", input);
     copy->sites = finding->sites ? g_array_copy(finding->sites) : NULL;
     copy->notes = g_array_new(false, false, sizeof(Note));
+    const char *option = report_format(report, "--input %s", input);
+    bool is_told = false;
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const Note *note = &g_array_index(finding->notes, Note, i);
+        is_told |= g_str_has_suffix(note->message, option);
         finding_note(copy, kept_place(report, note->place), report_format(report, "%s", note->message));
     }
-    /* A finding that needs more input than its run had says so itself. */
-    if (finding->input == source->input)
-        finding_note(copy, copy->place, report_format(report, "to see it again: --input %s", copy->input));
+    if (!is_told)
+        finding_note(copy, copy->place, report_format(report, "to see it again: %s", option));
     g_ptr_array_add(report->findings, copy);
     g_ptr_array_sort(report->findings, errors_first);
 }

@@ -76,7 +76,7 @@ const char *report_vformat(Report *report, const char *format, va_list arguments
 Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message);
 void finding_note(Finding *finding, Place place, const char *message);
 /* Copies a finding from the finished report of another run of the program, with the SPEC of that run. */
-void report_adopt(Report *report, const Finding *finding, const Report *source);
+void report_adopt(Report *report, const Finding *finding, const char *input);
 /* The same line or, without source, the same address. */
 bool same_place(Place one, Place other);
 

@@ -123,7 +123,7 @@ static void adopt_discovery(Report *report, const Discovery *found)
     if (twin && twin->severity >= finding->severity)
         return;
     g_ptr_array_remove(report->findings, twin);
-    report_adopt(report, finding, source);
+    report_adopt(report, finding, finding->input);
 }
 
 static void note_budgets(Report *report, const Report *run)
@@ -131,7 +131,7 @@ static void note_budgets(Report *report, const Report *run)
     for (unsigned i = 0; run->budgets && i < run->budgets->len; i++) {
         const Budget *budget = &g_array_index(run->budgets, Budget, i);
         slack_note(report->explored.slacks, (int)(budget->allowed_cycles - budget->worst_cycles),
-                   (Place){budget->place.line, budget->place.address, NO_BANK, NULL});
+                   (Place){budget->place.line, budget->place.address, .bank = NO_BANK});
     }
 }
 
