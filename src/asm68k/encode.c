@@ -129,7 +129,7 @@ static void put_branch(Encoder *encoder, const Step *step, Value target)
 static uint32_t register_list(Encoder *encoder, const Step *step, unsigned which)
 {
     uint32_t mask = small_number(encoder, step->values[which], INT16_MIN, UINT16_MAX), reversed = 0;
-    if (step->operands[1].mode != MODE_PREDECREMENT || step->operands[which].as_written)
+    if (step->operands[1].mode != MODE_PREDECREMENT || step->operands[which].is_mask)
         return mask & UINT16_MAX;
     for (unsigned bit = 0; bit <= SP; bit++)
         reversed |= (mask >> bit & 1) << (SP - bit);

@@ -26,7 +26,7 @@ static void find_register_list(Operand *operands)
                     (operands[0].mode == MODE_ABSOLUTE_LONG && operands[1].mode != MODE_IMMEDIATE);
     Operand *list = &operands[is_first ? 0 : 1];
     if (list->mode == MODE_IMMEDIATE || list->mode == MODE_ABSOLUTE_LONG) {
-        list->as_written = list->mode == MODE_IMMEDIATE;
+        list->is_mask = list->mode == MODE_IMMEDIATE;
         list->mode = MODE_REGISTER_LIST;
     }
 }

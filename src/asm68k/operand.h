@@ -30,7 +30,8 @@ typedef struct {
     uint8_t reg;   /* 0 to 7 */
     uint8_t index; /* 0 to 15 */
     bool long_index;
-    bool as_written; /* the size of an address is given, or a register list is given as its bits */
+    bool as_written; /* its size is given */
+    bool is_mask;    /* a register list that is given as the bits to store */
     bool small_data; /* a label as the displacement counts from _LinkerDB */
     Expression expression;
 } Operand;

@@ -382,8 +382,9 @@ static void optimise_movem(Rewrite *rewrite)
         (mode == MODE_POSTINCREMENT || mode == MODE_PREDECREMENT) && mask >> (A0 + memory.operand.reg) & 1;
     bool is_allowed = enabled(rewrite, OPT_MOVEM) || (loads && !(mask & DATA_REGISTERS));
     int count = __builtin_popcount(mask);
-    if (count > 0 && (!is_allowed || moves_base || (list.operand.as_written && mode == MODE_PREDECREMENT) ||
-                      count > (mode == MODE_POSTINCREMENT ? 2 : 1)))
+    if (count > 0 &&
+        (!is_allowed || moves_base || list.operand.as_written || (list.operand.is_mask && mode == MODE_PREDECREMENT) ||
+         count > (mode == MODE_POSTINCREMENT ? 2 : 1)))
         return;
     for (leave_out(rewrite); mask; mask &= mask - 1) {
         Term one = register_term(__builtin_ctz(mask));
