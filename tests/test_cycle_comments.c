@@ -168,7 +168,7 @@ static void accepts_any_path_and_other_conventions(G_GNUC_UNUSED void **state)
     assert_warns(SYNC " nop ; 0\n lda hue ; 2\n inc hue ; 5\n tax ; 10\n sta PF0 ; 12\n sta WSYNC ; 15", "");
     assert_warns(SYNC " repeat 3\n nop ; 2 @02\n repend\n nop ; 2 @08\n .byte $2C\n nop ; 2\n sta PF0 ; 3 @15", "");
     assert_warns(SYNC " lda hue ;  3   3\n SLEEP 13 ;     16\n tax ;  2  18", "");
-assert_warns(SYNC " lda hue ; 3  3\n tax ; 2  5\n SLEEP 10 ; 15\n tax ; 2  17", "");
+    assert_warns(SYNC " lda hue ; 3  3\n tax ; 2  5\n SLEEP 10 ; 15\n tax ; 2  17", "");
 }
 
 static void is_silent_on_other_numbers(G_GNUC_UNUSED void **state)
@@ -240,6 +240,14 @@ static void assert_annotates(const char *model, const char *line, const char *ex
     assert_true(g_bytes_equal(once, twice));
 }
 
+static void annotates_a_macro_once(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){.variables = " mac SKIP\n tya\n bne {1}\n endm", .line = " SKIP One ; 4\nOne\n SKIP Two\nTwo"});
+    assert_rastertime_succeeds("fix game.asm --annotate --frames 8 --input none");
+    g_auto(Ran) again = run_rastertime("fix game.asm --annotate --frames 8 --input none --diff");
+    assert_string_equal(again.out, "");
+}
+
 static void annotates_the_kernel_in_the_files_manner(G_GNUC_UNUSED void **state)
 {
     const char *line = " tya ; row\n sta COLUBK\n SLEEP 7\n ldx #5 ; 6 rows";
@@ -268,6 +276,7 @@ int main(void)
         source_test(accepts_any_path_and_other_conventions),
         source_test(is_silent_on_other_numbers),
         source_test(leaves_what_is_allowed_or_in_doubt),
+        source_test(annotates_a_macro_once),
         source_test(annotates_the_kernel_in_the_files_manner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

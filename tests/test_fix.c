@@ -156,6 +156,15 @@ static void lets_code_that_is_read_as_noise_change(G_GNUC_UNUSED void **state)
     assert_fixes("game.asm", " ds 2 ;");
 }
 
+static void mends_a_crossing_that_only_play_reaches(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){.logic = " bit INPT4\n bmi Idle\n" CALL_PLACE "\nIdle", .data = CROSSING_PLACE});
+    assert_findings("game.asm", "", "");
+    assert_rastertime_succeeds("fix game.asm --frames 12");
+    g_autofree char *text = text_of("game.asm");
+    assert_contains(text, " ds 2 ;");
+}
+
 static void works_through_includes_and_macros(G_GNUC_UNUSED void **state)
 {
     put("lib/place.inc", " mac PLACE\n sta WSYNC\n sec\n.divide sbc #15\n bcs .divide\n sta RESP0\n endm\n"
@@ -303,6 +312,7 @@ int main(void)
         source_test(mends_what_its_own_padding_breaks),
         source_test(refuses_what_does_not_fit_or_would_break),
         source_test(lets_code_that_is_read_as_noise_change),
+        source_test(mends_a_crossing_that_only_play_reaches),
         source_test(works_through_includes_and_macros),
         source_test(keeps_every_other_byte_and_makes_a_patch_of_the_same),
         source_test(keeps_links_and_permissions),

@@ -74,7 +74,8 @@ static Status fix(int argc, const char **argv)
     g_auto(Arguments) arguments = {0};
     if (!arguments_parse(&arguments, &FIX_COMMAND, own, argc, argv))
         return arguments.status;
-    FixOptions options = {arguments.target, {.frames = arguments.frames, .input = arguments.input}, annotate};
+    FixOptions options = {
+        arguments.target, {.frames = arguments.frames, .input = arguments.input}, annotate, !arguments.input_given};
     g_autoptr(GError) error = NULL;
     g_autoptr(Fix) result = fix_source(arguments.files[0], &options, &error);
     if (!result || (!diff && !revision_save(result->revision, &error)))
@@ -99,7 +100,7 @@ const Command FIX_COMMAND = {
     .help = "Each harmful page crossing gets the least padding that removes it, and an assertion\n"
             "that stops the assembler if it comes back. Stale cycle counts are corrected in the\n"
             "file's own style. The result is assembled, checked and run before it is saved; if it\n"
-            "is no better or does not fit, nothing changes. Use the --input that shows the fault.\n\n"
+            "is no better or does not fit, nothing changes. Without --input it plays the game too.\n\n"
             "Exit status: 0 no error is left, 1 errors are left, 2 could not run.\n\n"
             "  rastertime fix game.asm --diff\n"
             "  rastertime fix game.asm --input reset@10-12,fire@100-160\n",

@@ -212,7 +212,8 @@ static void write_count(Document *document, unsigned number, const char *count)
     }
     /* The author's words must not read as part of the count. */
     char next = text[start + blanks];
-    g_autofree char *lead = g_strconcat(count, !next ? "" : g_ascii_isalpha(next) ? "  " : " ; ", NULL);
+    const char *gap = !next ? "" : g_str_has_suffix(count, ":") ? " " : g_ascii_isalpha(next) ? "  " : " ; ";
+    g_autofree char *lead = g_strconcat(count, gap, NULL);
     document_splice(document, number, start, blanks, lead);
 }
 
@@ -238,8 +239,12 @@ static bool *find_kernel(const Annotator *annotator)
     return in_kernel;
 }
 
-static bool has_count(const Counts *counts, int first, int last)
+static bool has_count(const Counts *counts, const SourceLine *line, int first, int last)
 {
+    /* The last line of a macro has no remark of its own where the call has one. */
+    Count count;
+    if (count_parse(line_comment(line), &count) && !count.lead.doubtful)
+        return true;
     for (int i = first; i <= last; i++) {
         const Remark *remark = remark_of(counts, i);
         if (remark && (remark->has_cost || remark_has_total(remark) || remark->is_lone || !remark->count.lead.doubtful))
@@ -286,7 +291,7 @@ static GArray *propose(Annotator *annotator)
     for (int first = 0, last; first < counts->step_count; first = last + 1) {
         const SourceLine *line;
         last = end_of_call(counts, first, &line);
-        if (!in_kernel[first] || has_count(counts, first, last) || !line_document(annotator->revision, line) ||
+        if (!in_kernel[first] || has_count(counts, line, first, last) || !line_document(annotator->revision, line) ||
             strstr(line->text, "/*"))
             continue;
         Proposal proposal = {line, word_count(annotator, line, first, last, true),

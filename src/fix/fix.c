@@ -1,5 +1,6 @@
 #include "fix/fix.h"
 
+#include "check/explore/explore.h"
 #include "fix/realign.h"
 #include "fix/recount.h"
 
@@ -8,6 +9,11 @@
 /* A corrected comment can change what its neighbours are taken for, so the work is repeated until it changes nothing.
  */
 enum { MOST_PASSES = 6 };
+
+enum { MOST_ATTEMPTS = 3, FRAMES_AFTER_FAULT = 4 };
+
+static const char PLAIN_PLAY[] = "fire@20-24,reset@40-44,fire@70-74,fire@150-200,right@100-180,up@190-250,left@260-400,"
+                                 "fire@330-340,down@410-480";
 
 typedef unsigned Editor(Revision *revision, const Version *version);
 
@@ -99,30 +105,86 @@ static void explain_counts(const Version *version, Fix *fix)
     }
 }
 
+static bool add_play(Brief *brief, const char *spec, unsigned frames)
+{
+    for (unsigned i = 0; i < brief->plays->len; i++)
+        if (g_str_equal(input_script_spec(g_array_index(brief->plays, CheckOptions, i).input), spec))
+            return false;
+    CheckOptions play = brief->options->check;
+    InputScript *script = input_script_new(spec, NULL);
+    play.input = script;
+    play.frames = MAX(play.frames, frames);
+    if (script) {
+        g_ptr_array_add(brief->scripts, script);
+        g_array_append_val(brief->plays, play);
+    }
+    return script;
+}
+
+/* Plays the game as `check` would, and keeps each input that shows a fault. Returns whether any is new. */
+static bool scout(Brief *brief, const Target *target)
+{
+    const CheckOptions *options = &brief->options->check;
+    g_autoptr(Report) report = check_target(target, options);
+    explore(target, options, &(ExploreOptions){.threads = g_get_num_processors()}, report);
+    bool is_new = false, crosses = false;
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        const Finding *finding = report->findings->pdata[i];
+        crosses |= finding->sites != NULL;
+        if (finding->input && (finding->sites || finding->severity == SEVERITY_ERROR))
+            is_new |= add_play(brief, finding->input, finding->frame + FRAMES_AFTER_FAULT);
+    }
+    /* Padding is proved by the picture, so that should be more than a title screen. */
+    if (crosses)
+        add_play(brief, PLAIN_PLAY, 0);
+    return is_new;
+}
+
+static Version *open_version(const char *path, const Brief *brief, GError **error)
+{
+    Revision *revision = revision_new(path, error);
+    g_autoptr(Version) version = revision ? version_assemble(revision, brief, error) : NULL;
+    if (!version)
+        return NULL;
+    const char *caveat = program_caveat(version->target->program);
+    if (version->target->platform == PLATFORM_ATARI2600 && !caveat)
+        return g_steal_pointer(&version);
+    fail(error, "%s: %s", path, caveat ? caveat : "fix is for Atari 2600 source, and this is for the Amiga");
+    return NULL;
+}
+
+static Fix *fix_version(Version **version)
+{
+    Fix *fix = g_new0(Fix, 1);
+    fix->refusals = g_array_new(false, false, sizeof(Refusal));
+    g_array_set_clear_func(fix->refusals, refusal_clear);
+    version_check(*version);
+    mend(version, fix);
+    explain_counts(*version, fix);
+    fix->revision = revision_copy((*version)->revision);
+    fix->errors = report_count((*version)->report, SEVERITY_ERROR);
+    fix->warnings = report_count((*version)->report, SEVERITY_WARNING);
+    return fix;
+}
+
 Fix *fix_source(const char *path, const FixOptions *options, GError **error)
 {
     g_autoptr(GArray) plays = g_array_new(false, false, sizeof(CheckOptions));
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)input_script_free);
     g_array_append_val(plays, options->check);
-    Brief brief = {options, plays};
-    Revision *revision = revision_new(path, error);
-    g_autoptr(Version) version = revision ? version_assemble(revision, &brief, error) : NULL;
-    if (!version)
-        return NULL;
-    const Program *program = version->target->program;
-    if (version->target->platform != PLATFORM_ATARI2600 || program_caveat(program)) {
-        fail(error, "%s: %s", path, program_caveat(program) ? program_caveat(program) : "fix is for Atari 2600 source");
-        return NULL;
+    Brief brief = {options, plays, scripts};
+    for (unsigned attempt = 1;; attempt++) {
+        g_autoptr(Version) version = open_version(path, &brief, error);
+        if (!version)
+            return NULL;
+        if (options->explore && attempt == 1)
+            scout(&brief, version->target);
+        g_autoptr(Fix) fix = fix_version(&version);
+        /* If play finds a fault in the padded program, the work starts again with that play among the tests. */
+        if (options->explore && fix->paddings && attempt < MOST_ATTEMPTS && scout(&brief, version->target))
+            continue;
+        return version_meets_assertions(version, error) ? g_steal_pointer(&fix) : NULL;
     }
-    version_check(version);
-    g_autoptr(Fix) fix = g_new0(Fix, 1);
-    fix->refusals = g_array_new(false, false, sizeof(Refusal));
-    g_array_set_clear_func(fix->refusals, refusal_clear);
-    mend(&version, fix);
-    explain_counts(version, fix);
-    fix->revision = revision_copy(version->revision);
-    fix->errors = report_count(version->report, SEVERITY_ERROR);
-    fix->warnings = report_count(version->report, SEVERITY_WARNING);
-    return version_meets_assertions(version, error) ? g_steal_pointer(&fix) : NULL;
 }
 
 void fix_free(Fix *fix)

@@ -8,6 +8,7 @@ typedef struct {
     TargetOptions target;
     CheckOptions check;
     bool annotate; /* add counts to kernel lines that have none */
+    bool explore;  /* also play the game, as `check` does without an input */
 } FixOptions;
 
 /* What was left as it is, and why. */

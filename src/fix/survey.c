@@ -6,13 +6,20 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { START_UP_FIELDS = 4 };
+enum {
+    START_UP_FIELDS = 4,
+    KERNEL_GAP_CYCLES = 2 * LINE_CYCLES, /* code that leaves the TIA alone for longer is not racing the beam */
+};
 
 typedef struct {
     const Target *target;
     Survey *survey;
     GHashTable *known; /* site and page -> index of the Crossing, from 1 */
     bool steady, blanked;
+    /* In the picture since the last write to the TIA. */
+    Visit *recent[KERNEL_GAP_CYCLES];
+    unsigned recent_count;
+    int write_beam;
 } Surveyor;
 
 static bool in_image(const Surveyor *surveyor, Site site)
@@ -64,22 +71,39 @@ static void note_step(Surveyor *surveyor, const Event *step, const Event *next)
     if (!surveyor->steady || !next)
         return;
     int row = event_line(step) - first_visible_line(target->tv), cycle = event_cycle(next);
-    visit->in_picture |= !surveyor->blanked && row >= 0 && row < visible_lines(target->tv);
+    if (!surveyor->blanked && row >= 0 && row < visible_lines(target->tv) && surveyor->recent_count < KERNEL_GAP_CYCLES)
+        surveyor->recent[surveyor->recent_count++] = visit;
     visit->end_cycle = (int8_t)(visit->end_cycle == NOT_SEEN || visit->end_cycle == cycle ? cycle : VARIES);
+}
+
+/* For the end of an instruction that wrote to the TIA. */
+static void note_write(Surveyor *surveyor, const Event *step, const Event *next)
+{
+    for (unsigned i = 0; step->beam - surveyor->write_beam <= KERNEL_GAP_CYCLES && i < surveyor->recent_count; i++)
+        surveyor->recent[i]->in_picture = true;
+    surveyor->recent_count = 0;
+    surveyor->write_beam = next->beam;
 }
 
 static void read_events(Surveyor *surveyor, const Player *player)
 {
     const Event *step = NULL;
+    bool wrote = false;
+    surveyor->recent_count = 0;
+    surveyor->write_beam = 0;
     FOR_EACH_EVENT(event, player) {
         if (event->kind == EVENT_CROSSING && in_image(surveyor, event->site))
             note_crossing(surveyor, event);
         else if (event->kind == EVENT_TIA_WRITE && event->address == VBLANK)
             surveyor->blanked = event->value & VBLANK_ON;
+        wrote |= event->kind == EVENT_TIA_WRITE || event->kind == EVENT_WSYNC;
         if (event->kind != EVENT_STEP)
             continue;
         if (step)
             note_step(surveyor, step, event);
+        if (step && wrote)
+            note_write(surveyor, step, event);
+        wrote = false;
         step = in_image(surveyor, event->site) ? event : NULL;
     }
     if (step)

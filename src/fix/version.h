@@ -12,7 +12,8 @@
 /* What all the versions of a program share. */
 typedef struct {
     const FixOptions *options;
-    GArray *plays; /* of CheckOptions: the runs by which each is judged */
+    GArray *plays;      /* of CheckOptions: the runs by which each is judged */
+    GPtrArray *scripts; /* owns the inputs of all but the first */
 } Brief;
 
 typedef struct {
