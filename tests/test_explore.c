@@ -93,18 +93,18 @@ static void it_can_be_turned_off_or_up(G_GNUC_UNUSED void **state)
     assert_rastertime_refuses("check game.asm --threads 0", "--threads");
 }
 
-/* Its work outlasts the frame once the stick has been held down for a second. */
+/* Its work outlasts the frame once the stick has been held right for a second. */
 static void it_plays_amiga_games_too(G_GNUC_UNUSED void **state)
 {
     put("game.asm", " lea $dff000,a6\n move.w #$7fff,$9a(a6)\n moveq #0,d7\n"
                     "loop: cmp.b #200,6(a6)\n bne.s loop\nleave: cmp.b #200,6(a6)\n beq.s leave\n"
-                    " btst #0,$d(a6)\n beq.s loop\n addq.w #1,d7\n cmp.w #50,d7\n blt.s loop\n"
+                    " btst #1,$d(a6)\n beq.s loop\n addq.w #1,d7\n cmp.w #50,d7\n blt.s loop\n"
                     " move.w #20000,d0\nwork: dbf d0,work\n bra.s loop\n");
     assert_findings("game.asm", "", "");
     g_auto(Ran) one = run_rastertime("check game.asm --threads 1");
     g_auto(Ran) three = run_rastertime("check game.asm --threads 3");
     assert_contains(one.out, "[frame-overrun]");
-    assert_contains(one.out, "to see it again: --input down@");
+    assert_contains(one.out, "to see it again: --input right@");
     assert_contains(one.out, "ran 100% of the code; least slack: frame -");
     assert_int_equal(one.status, 1);
     assert_string_equal(one.out, three.out);
