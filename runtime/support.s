@@ -3,6 +3,12 @@
 
 	xdef	__mulsi3,__udivsi3,__umodsi3,__divsi3,__modsi3,__muldi3,__ashldi3,__lshrdi3,__ashrdi3
 	xdef	memcpy,memmove,memset,__store_flags
+	xdef	custom,ciaa,ciab
+
+; For `extern volatile struct Custom custom;` and its kin, as amiga.lib has them.
+custom	equ	$DFF000
+ciaa	equ	$BFE001
+ciab	equ	$BFD000
 
 	section	mulsi3,code
 __mulsi3:

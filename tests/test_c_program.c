@@ -173,6 +173,7 @@ static void errors_have_their_file_and_line(G_GNUC_UNUSED void **state)
         {"int x;\n__attribute__((constructor)) static void f(void) { x = 1; }\nint main(void) {}\n",
          "main.c:2: error: constructors"},
         {"\nasm(\".incbin \\\"gone.raw\\\"\");\n", "main.c:2: error: cannot find gone.raw"},
+        {"int main(void)\n{\n    asm(\"move.w #1,d0\");\n}\n", "main.c:3: error: in an asm statement a register"},
         {"int helper(void) { return 1; }\n", "main.c has no function main"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

@@ -62,6 +62,13 @@ static void only_what_is_used_is_linked(G_GNUC_UNUSED void **state)
     assert_in_range(g_bytes_get_size(file), 1, 1500);
 }
 
+static void the_chips_have_their_usual_names(G_GNUC_UNUSED void **state)
+{
+    put("main.c", "#include <serial.h>\nextern char custom[], ciaa[];\n"
+                  "int main(void) { put_hex((uint32_t)custom + 2), put_hex((uint32_t)ciaa); }\n");
+    assert_serial("main.c", "00dff00200bfe001");
+}
+
 static void a_program_may_replace_the_runtime(G_GNUC_UNUSED void **state)
 {
     put("main.c", "#include <serial.h>\n#include <string.h>\n"
@@ -75,7 +82,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         source_test(arithmetic_gives_the_hosts_results), source_test(main_and_exit_return_their_value),
         source_test(the_stack_can_be_made_larger),       source_test(only_what_is_used_is_linked),
-        source_test(a_program_may_replace_the_runtime),
+        source_test(the_chips_have_their_usual_names),   source_test(a_program_may_replace_the_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -202,9 +202,13 @@ static void keep_what_is_used(Job *job)
 {
     AmigaBuild *build = job->build;
     g_auto(Reach) reach = reach_of(build->objects, job->optional);
+    g_autoptr(GHashTable) asked = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < reach.needs->len && !line_errors_full(build->errors); i++) {
         const Need *need = &g_array_index(reach.needs, Need, i);
-        const char *excuse = g_str_has_prefix(need->name, "__") ? runtime_excuse(need->name) : NULL;
+        const char *excuse =
+            g_hash_table_contains(job->optional, need->object) && g_hash_table_add(asked, (void *)need->name)
+                ? runtime_excuse(need->name)
+                : NULL;
         if (excuse)
             line_errors_add(build->errors, need->line ? need->line : &(SourceLine){.file = need->object->path}, excuse);
         build->is_incomplete |= excuse != NULL;

@@ -103,7 +103,8 @@ bool compiler_output_read(Unit *unit, const char *output, MissingHeader *missing
         /* That is __chip on a declaration, where it is harmless. */
         if (g_str_equal(severity, "warning") && !strstr(message, "'retain'"))
             g_ptr_array_add(unit->warnings, g_strdup_printf("%s%s: warning: %s", file, number, message));
-        if (!follows_error || (!*number && g_str_equal(severity, "note")))
+        /* gcc's advice on what to include is for a whole C library. */
+        if (!follows_error || (g_str_equal(severity, "note") && (!*number || strstr(message, "'#include <std"))))
             continue;
         g_string_append_printf(unit->messages, "%s%s: %s: %s\n", file, number, severity, message);
         shown++;

@@ -37,6 +37,8 @@ const char *runtime_excuse(const char *symbol)
     static const Rule rules[] = {
         {"^__[a-z]+xf([23]|[sd]i|[sd]f2)?$", "long double is not supported; use double"},
         {"^__(mul|div)[sdx]c3$", "complex numbers cannot be multiplied or divided; work on their parts"},
+        {"^([ad][0-7]|sp|sr|ccr)$",
+         "in an asm statement a register is written as in %d0, or %%d0 if there are operands"},
         {"^__(atomic|sync)_", "a 68000 has no atomic operation for this; turn interrupts off around a plain one"},
         {NULL, NULL},
     };

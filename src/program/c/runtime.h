@@ -10,5 +10,5 @@ extern const EmbeddedFile c_runtime[];
 GBytes *runtime_file(const char *name);
 /* The C file of the runtime that may define this symbol, or NULL. */
 const char *runtime_file_for(const char *symbol);
-/* If gcc calls this for something that the runtime lacks: what that is, and what to do. Else NULL. */
+/* Why C code asks for this undefined symbol and what to do, if the name tells that. Else NULL. */
 const char *runtime_excuse(const char *symbol);
