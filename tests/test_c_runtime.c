@@ -46,6 +46,17 @@ static void the_stack_can_be_made_larger(G_GNUC_UNUSED void **state)
     assert_rastertime_refuses("run main.c -DSTACK_BYTES=12", "give a number from 4000");
 }
 
+/* The harness does as Workbench does: it posts a message to a process that has no CLI. */
+static void a_start_from_workbench_replies_to_its_message(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(GBytes) start = contents_of(SOURCE_FOLDER "/runtime/start.s");
+    g_autoptr(GBytes) harness = contents_of(SOURCE_FOLDER "/tests/guest/workbench.s");
+    put("start.s", g_bytes_get_data(start, NULL));
+    put("workbench.s", g_bytes_get_data(harness, NULL));
+    put("main.c", "int main(void) { return 40; }\n");
+    assert_returns("workbench.s --with start.s --with main.c", "code 42");
+}
+
 static void only_what_is_used_is_linked(G_GNUC_UNUSED void **state)
 {
     need_cross_compiler();
@@ -81,8 +92,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(arithmetic_gives_the_hosts_results), source_test(main_and_exit_return_their_value),
-        source_test(the_stack_can_be_made_larger),       source_test(only_what_is_used_is_linked),
-        source_test(the_chips_have_their_usual_names),   source_test(a_program_may_replace_the_runtime),
+        source_test(the_stack_can_be_made_larger),       source_test(a_start_from_workbench_replies_to_its_message),
+        source_test(only_what_is_used_is_linked),        source_test(the_chips_have_their_usual_names),
+        source_test(a_program_may_replace_the_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

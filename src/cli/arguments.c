@@ -137,7 +137,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         POPT_TABLEEND,
     };
     struct poptOption loading[] = {
-        {NULL, 'D', POPT_ARG_ARGV, &arguments->defines, 0, "define a symbol for the assembler", "NAME[=VALUE]"},
+        {NULL, 'D', POPT_ARG_ARGV, &arguments->defines, 0, "define a symbol for the source", "NAME[=VALUE]"},
         {NULL, 'I', POPT_ARG_ARGV, &arguments->include_folders, 0, "also look here for included files", "DIR"},
         {"with", 0, POPT_ARG_ARGV, &arguments->with, 0, "Amiga: link a further source into the program", "FILE"},
         {"vasm", 0, POPT_ARG_STRING, &arguments->vasm, 0,

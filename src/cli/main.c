@@ -16,7 +16,7 @@ static void print_help(FILE *stream)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         fprintf(stream, "  %-7s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nFILE is dasm source or a ROM image for the 2600; or, for the Amiga, source in vasm's\n"
-          "Motorola syntax or an executable. Its content tells which. To begin:\n\n"
+          "Motorola syntax, C, an executable or a disk. Its content tells which. To begin:\n\n"
           "  rastertime check game.asm\n"
           "  rastertime check game.asm --input reset@10-12,fire@100-160\n"
           "  rastertime check demo.s --with player.s --fps 25\n"

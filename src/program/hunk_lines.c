@@ -2,81 +2,43 @@
 
 #include "asm68k/line_kind.h"
 #include "base/big_endian.h"
-#include "base/file.h"
-#include "base/text.h"
 #include "program/hunk_format.h"
-#include "program/project.h"
+#include "program/source_cache.h"
 
 #include <string.h>
 
-enum { MAX_SOURCES = 4000, MAX_PATH_BYTES = 1024, MAX_LINES_UP = 64 };
-
-typedef struct {
-    const char *file;
-    Text *text; /* NULL if the source was not found */
-} Source;
+enum { MAX_LINES_UP = 64 };
 
 struct HunkLines {
-    Program *program;
-    Project *project;
-    GHashTable *sources; /* by the name in the debug block */
-    GHashTable *texts;   /* Source.file -> Source.text */
+    SourceCache *cache;
+    GHashTable *sources; /* by Source.file */
 };
-
-static void source_free(void *data)
-{
-    Source *source = data;
-    g_clear_pointer(&source->text, text_free);
-    g_free(source);
-}
 
 HunkLines *hunk_lines_new(Program *program, const char *const *include_folders)
 {
     HunkLines *lines = g_new(HunkLines, 1);
-    *lines =
-        (HunkLines){program, project_new(program->path, include_folders),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_free), g_hash_table_new(NULL, NULL)};
+    *lines = (HunkLines){source_cache_new(program, include_folders), g_hash_table_new(NULL, NULL)};
     return lines;
 }
 
 void hunk_lines_free(HunkLines *lines)
 {
-    project_free(lines->project);
+    source_cache_free(lines->cache);
     g_hash_table_unref(lines->sources);
-    g_hash_table_unref(lines->texts);
     g_free(lines);
-}
-
-/* The name is often an absolute one from where the program was built, so its tails are tried, the longest first,
- * and only then the name itself. */
-static char *find_source(HunkLines *lines, const char *name)
-{
-    for (const char *tail = name; *tail; tail += strcspn(tail, "/\\:"), tail += *tail != '\0') {
-        if (*tail == '/')
-            continue;
-        g_autofree char *path = project_find(lines->project, tail);
-        if (!path)
-            path = project_find_nearby(lines->project, tail, lines->program->path);
-        if (path && project_admits(lines->project, path, NULL))
-            return g_steal_pointer(&path);
-    }
-    return project_admits(lines->project, name, NULL) ? g_strdup(name) : NULL;
 }
 
 static const Source *open_source(HunkLines *lines, const char *bytes, size_t length)
 {
-    g_autofree char *name = g_strndup(bytes, MIN(length, MAX_PATH_BYTES));
-    Source *source = g_hash_table_lookup(lines->sources, name);
-    if (source)
-        return source;
-    g_autofree char *path = g_hash_table_size(lines->sources) < MAX_SOURCES ? find_source(lines, name) : NULL;
-    g_autoptr(GBytes) contents = path ? file_read(path, MAX_SOURCE_BYTES, NULL) : NULL;
-    const char *shown = contents ? path : name;
-    source = g_new(Source, 1);
-    *source = (Source){arena_text(lines->program->arena, shown, strlen(shown)), contents ? text_new(contents) : NULL};
-    g_hash_table_insert(lines->sources, g_steal_pointer(&name), source);
-    g_hash_table_insert(lines->texts, (void *)source->file, source->text);
+    g_autofree char *name = g_strndup(bytes, length);
+    const Source *source = source_cache_open(lines->cache, name);
+    g_hash_table_insert(lines->sources, (void *)source->file, (void *)source);
     return source;
+}
+
+static const Source *source_of(const HunkLines *lines, const char *file)
+{
+    return g_hash_table_lookup(lines->sources, file);
 }
 
 static const char *text_of(const Text *text, unsigned number)
@@ -86,11 +48,10 @@ static const char *text_of(const Text *text, unsigned number)
 
 static SourceLine *new_line(HunkLines *lines, const char *file, unsigned number, uint32_t offset)
 {
-    Arena *arena = lines->program->arena;
-    const char *text = text_of(g_hash_table_lookup(lines->texts, file), number);
-    SourceLine line = {.file = file, .number = number, .text = arena_text(arena, text, strlen(text)), .offset = offset};
-    line.kind = line_kind_of(text);
-    return arena_copy(arena, &line, sizeof line);
+    SourceLine *line = source_cache_line(lines->cache, source_of(lines, file), number);
+    line->offset = offset;
+    line->kind = line_kind_of(line->text);
+    return line;
 }
 
 /* HCLN packs a difference in a byte; or a zero byte and a word; or those, both zero, and a long word. */
@@ -160,7 +121,7 @@ static void read_lines_between(HunkLines *lines, Section *section)
     const SourceLine *previous = NULL;
     for (unsigned i = 0; i < section->lines->len; previous = section->lines->pdata[i++]) {
         SourceLine *line = section->lines->pdata[i];
-        const Text *text = g_hash_table_lookup(lines->texts, line->file);
+        const Text *text = source_of(lines, line->file)->text;
         bool follows = previous && previous->file == line->file && previous->number < line->number;
         unsigned first = follows ? previous->number + 1 : previous ? line->number : 1;
         if (!text || line->number > text->lines->len)
@@ -178,22 +139,13 @@ static void read_lines_between(HunkLines *lines, Section *section)
     }
 }
 
-static int compare_to_line(const void *offset, const void *element)
-{
-    const SourceLine *line = *(SourceLine *const *)element;
-    uint32_t wanted = *(const uint32_t *)offset;
-    return wanted < line->offset ? -1 : wanted - line->offset >= line->size;
-}
-
 /* The line that defines a label is at or shortly above the line of its first byte. */
-static const SourceLine *definition_of(HunkLines *lines, const ObjectSymbol *symbol, const GPtrArray *made)
+static const SourceLine *definition_of(HunkLines *lines, const ObjectSymbol *symbol, const Section *section)
 {
-    SourceLine **found =
-        made->len ? bsearch(&symbol->value, made->pdata, made->len, sizeof(void *), compare_to_line) : NULL;
-    if (!found)
+    const SourceLine *line = section_line_at(section, symbol->value);
+    if (!line)
         return NULL;
-    const SourceLine *line = *found;
-    const Text *text = g_hash_table_lookup(lines->texts, line->file);
+    const Text *text = source_of(lines, line->file)->text;
     size_t length = strlen(symbol->name);
     for (unsigned up = 0; text && up < MIN(line->number, MAX_LINES_UP); up++) {
         const char *candidate = text_of(text, line->number - up);
@@ -211,6 +163,6 @@ void hunk_lines_finish(HunkLines *lines, Object *object)
     }
     for (unsigned i = 0; i < object->symbols->len; i++) {
         ObjectSymbol *symbol = &g_array_index(object->symbols, ObjectSymbol, i);
-        symbol->line = definition_of(lines, symbol, ((Section *)object->sections->pdata[symbol->section])->lines);
+        symbol->line = definition_of(lines, symbol, object->sections->pdata[symbol->section]);
     }
 }

@@ -93,7 +93,8 @@ static void put_lines(GByteArray *file, const Hunk *hunk, const GPtrArray *lines
         const SourceLine *line = lines->pdata[*next], *shown = outside_macros(line);
         if (line->offset - hunk->offset >= hunk->size)
             break;
-        if (shown == previous)
+        /* Nobody has our own sources at hand, so one entry does for a run of their lines. */
+        if (shown == previous || (previous && shown->shipped && shown->file == previous->file))
             continue;
         if (!previous || !g_str_equal(shown->file, previous->file)) {
             put_long(file, BLOCK_DEBUG);

@@ -94,7 +94,8 @@ const Source *source_cache_open(SourceCache *cache, const char *name)
         g_autofree char *path = cache->entries->len < MAX_SOURCES ? find_source(cache, cut) : NULL;
         g_autoptr(GBytes) contents = path ? file_read(path, MAX_SOURCE_BYTES, NULL) : NULL;
         g_autofree char *shown = contents ? shortened(path) : NULL;
-        source_cache_add(cache, cut, shown ? shown : cut, contents, false);
+        /* An executable that we built names our own files as in <start.s>. */
+        source_cache_add(cache, cut, shown ? shown : cut, contents, *cut == '<');
     }
     return g_hash_table_lookup(cache->by_name, key);
 }

@@ -24,8 +24,8 @@ static const ChildLimits limits = {
 };
 
 static const char *const compiler_options[] = {
-    "-quiet", "-mcpu=68000", "-msoft-float", "-O2", "-fno-pic", "-fno-common", "-fno-builtin", "-fno-stack-protector",
-    "-fno-asynchronous-unwind-tables", "-fno-ident",
+    "-quiet", "-mcpu=68000", "-msoft-float", "-O2", "-std=gnu17", "-fno-pic", "-fno-common", "-fno-builtin",
+    "-fno-stack-protector", "-fno-asynchronous-unwind-tables", "-fno-ident",
     /* Amiga code reads low addresses, and views one piece of memory as several types. */
     "-fno-delete-null-pointer-checks", "-fno-strict-aliasing",
     /* These would join byte accesses into wider ones, which would then have to be taken apart again. Turning off
