@@ -1,6 +1,7 @@
 /* The rules on the blitter, the copper, DMA pointers, crashes and the way out: each fault, and its clean twin. */
 #include "support/command_runs.h"
 #include "support/demos.h"
+#include "support/titles.h"
 
 #include <jansson.h>
 
@@ -125,6 +126,7 @@ static void a_crash_is_traced_to_its_line(G_GNUC_UNUSED void **state)
         {"later processor", "error odd-address:HERE", " dc.w $49c0 ; HERE", .says = "68020"},
         {"unbalanced stack", "error odd-address:HERE", " bsr leak", .code = "leak pea other| rts ; HERE", .says = "pushes and pops"},
         {"wild jump", "error odd-address:HERE", " lea other,a0| jsr (a0) ; HERE"},
+        {"wild jump with interrupts on", "error odd-address:HERE", " lea other,a0| jmp (a0) ; HERE", .vertb = " nop"},
         {"no RTS", "error odd-address:HERE", " bsr open", .code = "open nop ; HERE|table dc.w $4afc,$4afc"},
         {"on the way out", "error odd-address:HERE", .leave = " lea screen+1,a0| tst.w (a0) ; HERE", .says = "--input lmb@"},
         {"call that is not served", "error unsupported:HERE", " bsr gfx| jsr -60(a6) ; HERE"});
@@ -142,6 +144,7 @@ static void the_system_must_be_put_back(G_GNUC_UNUSED void **state)
         {"without bit 15", "error no-restore:RETURN", .leave = BACK("$03d0", "$c020") OLD_LIST, .says = "with DMA left"},
         {"copper", "error no-restore:RETURN", .leave = BACK("$83d0", "$c020"), .says = "with the copper left"},
         {"vector", "error no-restore:RETURN", .vertb = " nop", .leave = BACK("$83d0", "$c020") OLD_LIST, .says = "the vector at $6C"},
+        {"blitter's priority", "warning no-restore:RETURN", .leave = BACK("$87d0", "$c020") OLD_LIST},
         {"sound left on", "error no-restore:RETURN", .leave = BACK("$83d1", "$c020") OLD_LIST},
         {"after a fade", "error no-restore:RETURN", .leave = " moveq #60,d6|.fade TOP| dbf d6,.fade"},
         {"after the button is let go", "error no-restore:RETURN", .leave = ".held btst #6,$bfe001| beq.s .held"},

@@ -84,6 +84,7 @@ static void a_wait_must_not_pass_twice(G_GNUC_UNUSED void **state)
         {"at or past", "error loop-rate:HERE", ".w cmp.b #$c0,vhposr(a5) ; HERE| blo.s .w| WORK 10"},
         {"the wrong way round", "error loop-rate:HERE", ".w cmp.b #$f4,vhposr(a5) ; HERE| beq.s .w| WORK 10"},
         {"twice in a row", "error loop-rate:HERE", " bsr wait| bsr wait| WORK 10", .code = BYTE_WAIT " rts"},
+        {"a wait at each end", "warning loop-rate:HERE", " bsr wait| WORK 10|.w cmp.b #$f4,vhposr(a5)| bne.s .w", .code = BYTE_WAIT " rts"},
         {"request left set", "error loop-rate:HERE", " bsr wait| WORK 20", .code = REQUEST_WAIT " rts"},
         {"flag left set", "error loop-rate:HERE", " bsr wait| WORK 20", .vertb = SET_FLAG, .code = FLAG_WAIT " rts"},
         {"STOP and music", "error loop-rate:HERE", " stop #$2000 ; HERE| bsr slow| addq.w #1,count|" NO_EXIT, " TICK|" SUPERVISOR, " nop", SLOW(20)},
@@ -202,6 +203,7 @@ static void a_hang_is_a_finding(G_GNUC_UNUSED void **state)
         {"STOP for good", "error spin:HERE", " stop #$2000 ; HERE| addq.w #1,count|" NO_EXIT, SUPERVISOR},
         {"still picture", "warning spin:HERE", " bra.s main ; HERE"},
         {"no wait", "warning spin:HERE", " addq.w #1,count ; HERE| WORK 5"},
+        {"until either button", "", " btst #7,$bfe001| bne.s .on| st flag|.on"},
         {"until a click", "", ""},
         {"long loading", "", " TOP| addq.w #1,count| cmp.w #20,count| bne.s .on| moveq #29,d6|.load WORK 1400| dbf d6,.load|.on"});
 }

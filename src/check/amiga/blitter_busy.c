@@ -24,7 +24,8 @@ typedef struct {
     uint16_t value;
 } Touch;
 
-/* It goes by the CPU's first touch of a blit, as one wait before that serves for the rest. */
+/* It goes by the CPU's first touch of a blit, as one wait before that serves for the rest. Touches of its data,
+ * which may come anywhere in the drawing code, go by where the blit was started. */
 typedef struct {
     Tally tally;
     Touch first, harmful;
@@ -101,7 +102,7 @@ static void sight(AmigaChecker *checker, State *state, const Touch *touch, Insta
     const Runner *runner = checker->actual;
     const CallStack *stack = &runner->trail.stack;
     if (!state->current)
-        state->current = tally_sighting(checker, state->suspects, touch->pc, sizeof(Suspect), at);
+        state->current = tally_sighting(checker, state->suspects, touch->kind == TOUCH_READ || touch->kind == TOUCH_WRITE ? runner->trail.writers[BLTSIZE / 2].address + 1 : touch->pc, sizeof(Suspect), at);
     Suspect *suspect = state->current;
     if (!suspect || suspect->harmed_at.frame)
         return;

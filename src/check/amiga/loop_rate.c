@@ -14,6 +14,7 @@ typedef struct {
     Kind kind;
     const Wait *wait;
     const Loop *loop;
+    bool follows_other;
     Handled handled;
 } Suspect;
 
@@ -40,6 +41,7 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
             (suspect = sight(checker, state, REPEATED_PASS, pass->repeated->poll->test.branch, pass->ended))) {
             suspect->wait =
                 suspect->loop && suspect->loop->repeats > pass->loop->repeats ? suspect->wait : pass->repeated;
+            suspect->follows_other = pass->repeats_other;
             suspect->loop = suspect->wait == pass->repeated ? pass->loop : suspect->loop;
         }
     } else if (heard->kind == HEARD_HANDLED) {
@@ -90,6 +92,18 @@ static void explain(AmigaChecker *checker, Finding *finding, const Wait *wait)
     }
 }
 
+/* Two calls of one wait are meant to take two frames; a wait at each end of the loop is only a habit. */
+static void convict_second_wait(AmigaChecker *checker, const Suspect *suspect, bool steady)
+{
+    bool is_too_fast = checker->target->fps > 0 ? loop_rate(checker, suspect->loop) > checker->target->fps * RATE_TOLERANCE : !suspect->follows_other;
+    Finding *finding = add_finding(checker, LOOP_RATE_RULE.name, error_if(steady && is_too_fast), wait_place(checker, suspect->wait),
+                                   suspect->tally.first, suspect->tally.count,
+                                   "this wait ends in the same frame as the one before it, so the loop makes %.0f passes a second",
+                                   loop_rate(checker, suspect->loop));
+    remark_wait_caller(checker, finding, suspect->wait);
+    explain(checker, finding, suspect->wait);
+}
+
 static void convict_loop(AmigaChecker *checker, const Suspect *suspect)
 {
     const Loop *loop = suspect->loop;
@@ -102,6 +116,10 @@ static void convict_loop(AmigaChecker *checker, const Suspect *suspect)
     bool steady = suspect->tally.frames >= STEADY_FRAMES;
     if (!steady && !loop_is_established(loop))
         return;
+    if (loop->passes <= loop->frames && loop->repeats * 2 > loop->passes) {
+        convict_second_wait(checker, suspect, steady);
+        return;
+    }
     Finding *finding = add_finding(checker, LOOP_RATE_RULE.name, error_if(steady), wait_place(checker, suspect->wait),
                                    suspect->tally.first, suspect->tally.count,
                                    "the loop passes this wait more than once a frame: %s passes in %s frame%s",

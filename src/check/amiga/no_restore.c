@@ -10,11 +10,12 @@ enum { LAST_VECTOR = VECTOR_TRAP + 15, MAX_VECTOR_NOTES = 4, VECTOR_BYTES = 4 };
 typedef struct {
     Place place;
     const char *summary, *detail;
+    bool is_mild;
 } Leftover;
 
 static void leave(GArray *leftovers, Place place, const char *summary, const char *detail)
 {
-    Leftover leftover = {place, summary, detail};
+    Leftover leftover = {place, summary, detail, false};
     g_array_append_val(leftovers, leftover);
 }
 
@@ -40,6 +41,8 @@ static void judge_bits(AmigaChecker *checker, GArray *leftovers, const Runner *e
                         "%s is left at $%04X, not $%04X; fix: save %sR first, and on the way out write $7FFF, then "
                         "that value with bit 15 set",
                         custom_register_name(reg), now, was, custom_register_name(reg)));
+    /* The blitter's priority only slows the system down. */
+    g_array_index(leftovers, Leftover, leftovers->len - 1).is_mild = is_dma && changed == DMACON_BLTPRI;
 }
 
 static void note_writer(Runner *runner, const Heard *heard, void *context)
@@ -107,8 +110,8 @@ void judge_exit(AmigaChecker *checker, const Runner *ended)
     judge_vectors(checker, leftovers, ended, exit);
     if (!leftovers->len)
         return;
-    Finding *finding =
-        add_finding(checker, "no-restore", SEVERITY_ERROR, exit, runner_last_instant(ended), 1,
+    bool is_mild = leftovers->len == 1 && g_array_index(leftovers, Leftover, 0).is_mild;
+    Finding *finding = add_finding(checker, "no-restore", error_if(!is_mild), exit, runner_last_instant(ended), 1,
                     "the program returns to the system with %s left changed", summary_of(checker, leftovers));
     for (unsigned i = 0; i < leftovers->len; i++)
         finding_note(finding, g_array_index(leftovers, Leftover, i).place,

@@ -3,8 +3,8 @@
 #include "check/amiga/places.h"
 #include "check/amiga/replay.h"
 
-/* Long enough for the CPU to slide through all the zeros in RAM. */
-enum { LEAD_FRAMES = 24, OPCODE_RTS = 0x4E75, OPCODE_RTE = 0x4E73 };
+/* Long enough for the CPU to slide through all the zeros in its address space. */
+enum { LEAD_FRAMES = 512, OPCODE_RTS = 0x4E75, OPCODE_RTE = 0x4E73 };
 
 /* The program's last moments. */
 typedef struct {
@@ -42,6 +42,9 @@ static void follow(Runner *runner, const Heard *heard, void *context)
     if (heard->kind == HEARD_EXCEPTION && heard->pc < OS_ROM_START)
         crash->at = heard->at;
     if (heard->kind != HEARD_STEP || heard->pc >= OS_ROM_START || os_routine_name(&runner->board->amiga.os, heard->pc))
+        return;
+    const Call *interrupt = calls_interrupt(&runner->trail.stack);
+    if (interrupt && interrupt->from < OS_ROM_START && !is_code(crash->checker, interrupt->from))
         return;
     if (!is_code(crash->checker, heard->pc)) {
         crash->strayed_to = crash->strayed_to ? crash->strayed_to : heard->pc;
@@ -94,9 +97,8 @@ static void remark_remedy(AmigaChecker *checker, Finding *finding, const M68kFau
 static void report_exception(AmigaChecker *checker, const Runner *ended, const M68kFault *fault)
 {
     Crash crash = {checker, .at = runner_last_instant(ended)};
-    replay_crash(&crash, ended, 1);
-    if (!crash.last_good)
-        replay_crash(&crash, ended, LEAD_FRAMES);
+    for (unsigned lead = 1; lead <= LEAD_FRAMES && !crash.last_good; lead *= 8)
+        replay_crash(&crash, ended, lead);
     uint32_t instruction = fault->instruction & M68K_ADDRESS_MASK;
     uint32_t address = authors_address(checker, &crash.stack, crash.last_good ? crash.last_good : instruction);
     uint16_t opcode = amiga_peek_word(&ended->board->amiga, address);
@@ -112,7 +114,10 @@ static void report_exception(AmigaChecker *checker, const Runner *ended, const M
     if (opcode == OPCODE_RTS || opcode == OPCODE_RTE)
         add_remark(checker, finding, finding->place,
                    "the return address is not on top of the stack: see that pushes and pops match");
-    if (!strayed)
+    if (!crash.last_good && runner_frames_run(ended) <= LEAD_FRAMES)
+        add_remark(checker, finding, data_place(checker, checker->target->hunk_addresses[0]),
+                   "none of the program's code ran: it starts at the first byte of its first section");
+    else if (!strayed)
         remark_remedy(checker, finding, fault);
     remark_call_stack(checker, finding, &crash.stack, address);
 }

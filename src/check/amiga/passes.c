@@ -174,6 +174,7 @@ static void add_leg(Leg *sum, const Leg *leg)
     pass->missed += part->missed;
     pass->repeats += part->repeats;
     pass->excused |= part->excused;
+    pass->repeats_other |= part->repeats_other;
     if (part->late && part->late_clocks >= pass->late_clocks) {
         pass->late = part->late;
         pass->late_clocks = part->late_clocks;
@@ -299,7 +300,9 @@ static void measure(Passes *passes, const Mark *mark, const Release *release, Pa
     if (part->frames < part->allowed_frames) {
         /* Two different waits for the same moment are a precaution. */
         bool is_same = last->wait->poll == wait->poll || last->wait->poll->test.address == wait->poll->test.address;
-        part->allowed_frames = part->repeats = is_same;
+        part->allowed_frames = 0;
+        part->repeats = is_same;
+        part->repeats_other = is_same && last->wait->poll != wait->poll;
         part->repeated = is_same ? wait : NULL;
         return;
     }
