@@ -8,7 +8,7 @@
 #define PLANE "plane dc.w bplpt,0,bplpt+2,0|"
 #define END " dc.w $ffff,$fffe|"
 #define COPY_FROM(source)                                                                                              \
-    " move.l #$09f00000,bltcon0(a5) ; HERE| move.l #-1,bltafwm(a5)| move.w #0,bltamod(a5)| move.w #38,bltdmod(a5)|"   \
+    " move.l #$09f00000,bltcon0(a5) ; HERE| move.l #-1,bltafwm(a5)| move.w #0,bltamod(a5)| move.w #38,bltdmod(a5)|"    \
     " move.l #" source ",bltapt(a5)| move.l #screen+4000,bltdpt(a5)| move.w #16<<6+1,bltsize(a5)|"
 #define BOB "bob dcb.w 16,$a5a5|"
 #define REFILL " move.w #$ffff,screen+7900|"
@@ -19,27 +19,38 @@ static void the_blitter_must_be_left_to_finish(G_GNUC_UNUSED void **state)
         {"no wait", "error blitter-busy:HERE", " TOP| CLEAR|" COPY_FROM("bob"), .chip = BOB},
         {"wait", "", " TOP| CLEAR| BUSY|" COPY_FROM("bob"), .chip = BOB},
         {"WaitBlit", "", " TOP| CLEAR| jsr -228(a6)|" COPY_FROM("bob"), " bsr gfx", .chip = BOB},
-        {"wait on the request", "", " TOP| move.w #$40,intreq(a5)| CLEAR|.w btst #6,intreqr+1(a5)| beq.s .w|" COPY_FROM("bob"), .chip = BOB},
+        {"wait on the request", "",
+         " TOP| move.w #$40,intreq(a5)| CLEAR|.w btst #6,intreqr+1(a5)| beq.s .w|" COPY_FROM("bob"), .chip = BOB},
         {"enough time", "", " TOP| CLEAR| WORK 100|" COPY_FROM("bob"), .chip = BOB},
-        {"priority", "", " TOP|" COPY_FROM("bob") " nop| nop| move.l #screen,bltdpt(a5)", " move.w #$8400,dmacon(a5)", .chip = BOB},
-        {"wrong bit", "error blitter-busy:HERE", " TOP| CLEAR|.w btst #6,dmaconr+1(a5)| beq.s .w|" COPY_FROM("bob"), .chip = BOB},
-        {"wait too late", "error blitter-busy:HERE", " TOP|" REFILL " CLEAR| move.w #2,bltdmod(a5) ; HERE| BUSY| move.w #1<<6+1,bltsize(a5)"},
+        {"priority", "", " TOP|" COPY_FROM("bob") " nop| nop| move.l #screen,bltdpt(a5)", " move.w #$8400,dmacon(a5)",
+         .chip = BOB},
+        {"wrong bit", "error blitter-busy:HERE", " TOP| CLEAR|.w btst #6,dmaconr+1(a5)| beq.s .w|" COPY_FROM("bob"),
+         .chip = BOB},
+        {"wait too late", "error blitter-busy:HERE",
+         " TOP|" REFILL " CLEAR| move.w #2,bltdmod(a5) ; HERE| BUSY| move.w #1<<6+1,bltsize(a5)"},
         {"unused channel", "warning blitter-busy:HERE", " TOP| CLEAR| move.l #other,bltapt(a5) ; HERE| BUSY"},
         {"draws before the clear", "error blitter-busy:HERE", " TOP| CLEAR| move.w #$ffff,screen+7000 ; HERE"},
         {"plots before the clear", "error blitter-busy:HERE", " TOP| CLEAR| bset #3,screen+7001 ; HERE"},
         {"draws behind the clear", "", " TOP| CLEAR| WORK 5| move.w #$ffff,screen+40"},
         {"draws past the clear", "", " TOP| CLEAR| move.w #$ffff,screen+8000"},
         {"clears along with it", "", " TOP|" REFILL " CLEAR| move.w #0,screen+7900"},
-        {"draws beside a blit", "", " TOP| move.l #$01000000,bltcon0(a5)| move.w #20,bltdmod(a5)| move.l #screen,bltdpt(a5)|"
-         " move.w #200<<6+10,bltsize(a5)| lea screen+7980,a0| moveq #99,d0|.up not.w (a0)| not.w 18(a0)| lea -40(a0),a0| dbf d0,.up"},
+        {"draws beside a blit", "",
+         " TOP| move.l #$01000000,bltcon0(a5)| move.w #20,bltdmod(a5)| move.l #screen,bltdpt(a5)|"
+         " move.w #200<<6+10,bltsize(a5)| lea screen+7980,a0| moveq #99,d0|.up not.w (a0)| not.w 18(a0)| lea "
+         "-40(a0),a0| dbf d0,.up"},
         {"reads the result", "error blitter-busy:HERE", " TOP|" REFILL " CLEAR| move.w screen+7900,last ; HERE"},
-        {"changes the source", "error blitter-busy:HERE", " TOP| move.l #$09f00000,bltcon0(a5)| move.l #-1,bltafwm(a5)| move.l #0,bltamod(a5)|"
-         " move.l #other,bltapt(a5)| move.l #screen,bltdpt(a5)| move.w #200<<6+20,bltsize(a5)| not.w other+7000 ; HERE"},
-        {"tests BZERO", "error blitter-busy:HERE", " TOP| move.l #$08f00000,bltcon0(a5)| move.l #-1,bltafwm(a5)| move.w #0,bltamod(a5)|"
-         " move.l #other,bltapt(a5)| move.w #200<<6+20,bltsize(a5)| btst #5,dmaconr(a5) ; HERE| sne flag", " st other+7000"},
+        {"changes the source", "error blitter-busy:HERE",
+         " TOP| move.l #$09f00000,bltcon0(a5)| move.l #-1,bltafwm(a5)| move.l #0,bltamod(a5)|"
+         " move.l #other,bltapt(a5)| move.l #screen,bltdpt(a5)| move.w #200<<6+20,bltsize(a5)| not.w other+7000 ; "
+         "HERE"},
+        {"tests BZERO", "error blitter-busy:HERE",
+         " TOP| move.l #$08f00000,bltcon0(a5)| move.l #-1,bltafwm(a5)| move.w #0,bltamod(a5)|"
+         " move.l #other,bltapt(a5)| move.w #200<<6+20,bltsize(a5)| btst #5,dmaconr(a5) ; HERE| sne flag",
+         " st other+7000"},
         {"lasting harm at start-up", "error blitter-busy:HERE", NULL, " CLEAR|" COPY_FROM("bob"), .chip = BOB},
         {"copper-driven", "", NULL, " move.w #2,copcon(a5)| POINT screen,dest",
-         .copper = PLANE " dc.w 1,0,bltcon0,$100,bltcon1,0,bltdmod,0|dest dc.w bltdpt,0,bltdpt+2,0,bltsize,50<<6+20,1,0,1,0,bltsize,50<<6+20|" END});
+         .copper = PLANE " dc.w 1,0,bltcon0,$100,bltcon1,0,bltdmod,0|dest dc.w "
+                         "bltdpt,0,bltdpt+2,0,bltsize,50<<6+20,1,0,1,0,bltsize,50<<6+20|" END});
 }
 
 #define SKY " dc.w $8007,$fffe,color,$048| dc.w $c007,$fffe,color,$084 ; HERE|"
@@ -49,18 +60,26 @@ static void the_copper_list_must_end(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"ended", "", .copper = PLANE SKY END},
         {"into a table", "error copper-no-end:HERE", .copper = PLANE SKY, .chip = "table dc.w $180,$f00,$f40,$f80"},
-        {"into graphics", "error copper-no-end:HERE", .copper = PLANE SKY, .chip = "image dc.w $7f80,$0ff0,$3c3c,$1818"},
+        {"into graphics", "error copper-no-end:HERE", .copper = PLANE SKY,
+         .chip = "image dc.w $7f80,$0ff0,$3c3c,$1818"},
         {"into unnamed data", "error copper-no-end:HERE", .copper = PLANE SKY, .chip = " dc.w $7f80,$0ff0,$3c3c,$1818"},
         {"into zeros", "warning copper-no-end:HERE", .copper = PLANE SKY, .chip = "blank ds.w 20"},
-        {"into another list", "error copper-no-end:HERE", .copper = PLANE SKY, .chip = "second dc.w color,$f00,$5007,$fffe,color,$f0f|" END},
-        {"a wait that comes", "error copper-no-end:HERE", .copper = PLANE " dc.w $ffdf,$fffe ; HERE", .chip = "table dc.w $180,$f00,$f40,$f80"},
+        {"into another list", "error copper-no-end:HERE", .copper = PLANE SKY,
+         .chip = "second dc.w color,$f00,$5007,$fffe,color,$f0f|" END},
+        {"a wait that comes", "error copper-no-end:HERE", .copper = PLANE " dc.w $ffdf,$fffe ; HERE",
+         .chip = "table dc.w $180,$f00,$f40,$f80"},
         {"past line 255", "", .copper = PLANE SKY " dc.w $ffdf,$fffe|bottom dc.w $0507,$fffe,color,$f00|" END},
-        {"edited live", "", " TOP| addq.b #1,bar| or.b #$40,bar", .copper = PLANE "bar dc.w $5007,$fffe,color,$f00|foot dc.w $f007,$fffe,color,0|" END},
-        {"bars that cross", "", .copper = PLANE "bar1 dc.w $9007,$fffe,color,$f00|bar2 dc.w $8007,$fffe,color,$0f0|" END},
-        {"second list", "", NULL, " move.l #rest,cop2lc(a5)", .copper = PLANE " dc.w copjmp2,0|table dc.w $f40,$f80|rest|" SKY END},
-        {"loop", "", NULL, " move.l #again,cop2lc(a5)", .copper = PLANE " dc.w $5007,$fffe|again dc.w $0041,$80fe,color,$f00,$00c1,$80fe,color,$00f,$00e1,$80fe,$7001,$ff01,copjmp2,0|" END},
-        {"two lists in turn", "", " TOP| not.w flag| lea copper,a0| beq.s .set| lea twin,a0|.set move.l a0,cop1lc(a5)", " POINT screen,twin",
-         .chip = "twin dc.w bplpt,0,bplpt+2,0|" SKY END},
+        {"edited live", "", " TOP| addq.b #1,bar| or.b #$40,bar",
+         .copper = PLANE "bar dc.w $5007,$fffe,color,$f00|foot dc.w $f007,$fffe,color,0|" END},
+        {"bars that cross", "",
+         .copper = PLANE "bar1 dc.w $9007,$fffe,color,$f00|bar2 dc.w $8007,$fffe,color,$0f0|" END},
+        {"second list", "", NULL, " move.l #rest,cop2lc(a5)",
+         .copper = PLANE " dc.w copjmp2,0|table dc.w $f40,$f80|rest|" SKY END},
+        {"loop", "", NULL, " move.l #again,cop2lc(a5)",
+         .copper = PLANE " dc.w $5007,$fffe|again dc.w "
+                         "$0041,$80fe,color,$f00,$00c1,$80fe,color,$00f,$00e1,$80fe,$7001,$ff01,copjmp2,0|" END},
+        {"two lists in turn", "", " TOP| not.w flag| lea copper,a0| beq.s .set| lea twin,a0|.set move.l a0,cop1lc(a5)",
+         " POINT screen,twin", .chip = "twin dc.w bplpt,0,bplpt+2,0|" SKY END},
         {"later chips' registers", "", .copper = PLANE " dc.w $1fc,0,$106,$c00,$10c,$11,$1fe,0|" END},
         {"blitter without COPCON", "warning copper-no-end:HERE", .copper = PLANE " dc.w bltcon0,0 ; HERE|" END});
 }
@@ -75,17 +94,25 @@ static void pointers_must_be_renewed(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"set once", "error stale-pointer:HERE", NULL, " move.l #screen,bplpt(a5) ; HERE", .copper = UNSET END},
         {"set by the CPU", "", " TOP| move.l #screen,bplpt(a5)", .copper = UNSET END},
-        {"set after the picture", "", ".w cmp.b #$30,vhposr(a5)| bne.s .w| btst #0,vposr+1(a5)| beq.s .w| move.l #screen,bplpt(a5)| WORK 2", .copper = UNSET END},
+        {"set after the picture", "",
+         ".w cmp.b #$30,vhposr(a5)| bne.s .w| btst #0,vposr+1(a5)| beq.s .w| move.l #screen,bplpt(a5)| WORK 2",
+         .copper = UNSET END},
         {"set by a handler", "", .vertb = " move.l #screen,$dff0e0", .copper = UNSET END},
-        {"set every other frame", "error stale-pointer:HERE", " TOP| move.l #screen,bplpt(a5) ; HERE| TOP", .copper = UNSET END},
-        {"not set in a lost frame", "error frame-overrun:HERE", " TOP| move.l #screen,bplpt(a5)| bsr slow", .code = "slow nop ; HERE| WORK 400| rts",
-         .copper = UNSET END, .says = "does not renew BPL1PT"},
-        {"low half alone", "", " TOP| move.l #screen,d0| move.w d0,bplpt+2(a5)", " move.l #screen,bplpt(a5)", .copper = UNSET END},
+        {"set every other frame", "error stale-pointer:HERE", " TOP| move.l #screen,bplpt(a5) ; HERE| TOP",
+         .copper = UNSET END},
+        {"not set in a lost frame", "error frame-overrun:HERE", " TOP| move.l #screen,bplpt(a5)| bsr slow",
+         .code = "slow nop ; HERE| WORK 400| rts", .copper = UNSET END, .says = "does not renew BPL1PT"},
+        {"low half alone", "", " TOP| move.l #screen,d0| move.w d0,bplpt+2(a5)", " move.l #screen,bplpt(a5)",
+         .copper = UNSET END},
         {"one line repeated", "", NULL, " TOP| move.l #screen,bplpt(a5)", .copper = UNSET " dc.w bpl1mod,-40|" END},
         {"never set", "error stale-pointer:DEPTH", .copper = UNSET END},
-        {"second plane never set", "error stale-pointer:HERE", .copper = PLANE " dc.w color+4,$f00,color+6,$0f0| dc.w bplcon0,$2200 ; HERE|" END, .says = "BPL2PT is never set"},
-        {"set too late", "error stale-pointer:HERE", .copper = " dc.w $5007,$fffe|plane dc.w bplpt,0,bplpt+2,0 ; HERE|" END},
-        {"split screen", "", NULL, " POINT other,split", .copper = PLANE " dc.w $9007,$fffe|split dc.w bplpt,0,bplpt+2,0|" END},
+        {"second plane never set", "error stale-pointer:HERE",
+         .copper = PLANE " dc.w color+4,$f00,color+6,$0f0| dc.w bplcon0,$2200 ; HERE|" END,
+         .says = "BPL2PT is never set"},
+        {"set too late", "error stale-pointer:HERE",
+         .copper = " dc.w $5007,$fffe|plane dc.w bplpt,0,bplpt+2,0 ; HERE|" END},
+        {"split screen", "", NULL, " POINT other,split",
+         .copper = PLANE " dc.w $9007,$fffe|split dc.w bplpt,0,bplpt+2,0|" END},
         {"sprites never set", "error stale-pointer:ENABLE", NULL, SPRITES_ON, .says = "SPR0PT-SPR7PT"},
         {"sprites set once", "error stale-pointer:HERE", NULL, SET_SPRITES SPRITES_ON, .chip = SPRITE},
         {"sprites set each frame", "", " TOP|" SET_SPRITES, SPRITES_ON, .chip = SPRITE},
@@ -93,47 +120,59 @@ static void pointers_must_be_renewed(G_GNUC_UNUSED void **state)
 }
 
 #define ELSEWHERE " section any,data ; SECTION|"
-#define PLAY(sample) " move.l #" sample ",aud0(a5) ; HERE| move.w #4,aud0+4(a5)| move.w #400,aud0+6(a5)| move.w #$8001,dmacon(a5)"
+#define PLAY(sample)                                                                                                   \
+    " move.l #" sample ",aud0(a5) ; HERE| move.w #4,aud0+4(a5)| move.w #400,aud0+6(a5)| move.w #$8001,dmacon(a5)"
 #define WAVE "wave dc.b 0,90,127,90,0,-90,-127,-90"
 #define ALLOCATE(flags) " move.l 4.w,a6| move.l #10240,d0| moveq #" flags ",d1| jsr -198(a6)| move.l d0,a2| st 100(a2)"
 
 static void dma_needs_chip_ram(G_GNUC_UNUSED void **state)
 {
-    ASSERT_DEMOS(
-        {"bitplane", "error not-chip-ram:SECTION", NULL, " POINT picture,plane", .chip = ELSEWHERE "picture dcb.b 10240,$0f"},
-        {"bitplane drawn later", "error not-chip-ram:SECTION", " TOP| addq.w #1,count| cmp.w #80,count| bne.s .on| st picture+9000|.on", " POINT picture,plane",
-         .chip = " section any,bss ; SECTION|pad ds.b 40000|picture ds.b 10240", .options = "--frames 200"},
-        {"with only chip RAM", "warning not-chip-ram:SECTION", NULL, " POINT picture,plane", .chip = ELSEWHERE "picture dcb.b 10240,$0f", .options = "--slow-ram 0"},
-        {"copper list among the code", "error not-chip-ram:HERE", NULL, " move.l #list,cop1lc(a5)", .code = "list dc.w color,$f00 ; HERE|" END},
-        {"sprite", "error not-chip-ram:SECTION", " TOP|" SET_SPRITES, SPRITES_ON, .chip = ELSEWHERE SPRITE},
-        {"sample", "error not-chip-ram:SECTION", NULL, PLAY("wave"), .chip = ELSEWHERE WAVE},
-        {"sample in chip RAM", "", NULL, PLAY("wave"), .chip = WAVE},
-        {"blitter's source", "error not-chip-ram:SECTION", " TOP|" COPY_FROM("bob"), .chip = ELSEWHERE BOB},
-        {"unused channel", "", " TOP| move.l #bob,bltapt(a5)| CLEAR", .chip = ELSEWHERE BOB},
-        {"unused plane", "", " TOP| move.l #bob,bplpt+4(a5)", .chip = ELSEWHERE BOB},
-        {"allocated anywhere", "error not-chip-ram:HERE", " TOP| move.l a2,bplpt(a5) ; HERE", ALLOCATE("0"), .copper = UNSET END},
-        {"allocated in chip RAM", "", " TOP| move.l a2,bplpt(a5)", ALLOCATE("2"), .copper = UNSET END});
+    ASSERT_DEMOS({"bitplane", "error not-chip-ram:SECTION", NULL, " POINT picture,plane",
+                  .chip = ELSEWHERE "picture dcb.b 10240,$0f"},
+                 {"bitplane drawn later", "error not-chip-ram:SECTION",
+                  " TOP| addq.w #1,count| cmp.w #80,count| bne.s .on| st picture+9000|.on", " POINT picture,plane",
+                  .chip = " section any,bss ; SECTION|pad ds.b 40000|picture ds.b 10240", .options = "--frames 200"},
+                 {"with only chip RAM", "warning not-chip-ram:SECTION", NULL, " POINT picture,plane",
+                  .chip = ELSEWHERE "picture dcb.b 10240,$0f", .options = "--slow-ram 0"},
+                 {"copper list among the code", "error not-chip-ram:HERE", NULL, " move.l #list,cop1lc(a5)",
+                  .code = "list dc.w color,$f00 ; HERE|" END},
+                 {"sprite", "error not-chip-ram:SECTION", " TOP|" SET_SPRITES, SPRITES_ON, .chip = ELSEWHERE SPRITE},
+                 {"sample", "error not-chip-ram:SECTION", NULL, PLAY("wave"), .chip = ELSEWHERE WAVE},
+                 {"sample in chip RAM", "", NULL, PLAY("wave"), .chip = WAVE},
+                 {"blitter's source", "error not-chip-ram:SECTION", " TOP|" COPY_FROM("bob"), .chip = ELSEWHERE BOB},
+                 {"unused channel", "", " TOP| move.l #bob,bltapt(a5)| CLEAR", .chip = ELSEWHERE BOB},
+                 {"unused plane", "", " TOP| move.l #bob,bplpt+4(a5)", .chip = ELSEWHERE BOB},
+                 {"allocated anywhere", "error not-chip-ram:HERE", " TOP| move.l a2,bplpt(a5) ; HERE", ALLOCATE("0"),
+                  .copper = UNSET END},
+                 {"allocated in chip RAM", "", " TOP| move.l a2,bplpt(a5)", ALLOCATE("2"), .copper = UNSET END});
 }
 
 static void a_crash_is_traced_to_its_line(G_GNUC_UNUSED void **state)
 {
     ASSERT_DEMOS(
-        {"odd variable", "error odd-address:HERE", " TOP| lea score,a0| addq.w #1,(a0) ; HERE", .code = "lives dc.b 3|score dc.b 0,0,0", .says = "`even` before score"},
-        {"in a handler", "error odd-address:HERE", .vertb = " lea screen+1,a0| clr.l (a0) ; HERE", .says = "a level 3 interrupt"},
-        {"caught", "error odd-address:HERE", " TOP| lea screen+1,a0| tst.w (a0) ; HERE", " move.l #caught,$c.w", .code = "caught bra.s caught"},
-        {"division", "error odd-address:HERE", " TOP| bsr share", .code = "share divu count,d0 ; HERE| rts", .says = "in share, called here"},
+        {"odd variable", "error odd-address:HERE", " TOP| lea score,a0| addq.w #1,(a0) ; HERE",
+         .code = "lives dc.b 3|score dc.b 0,0,0", .says = "`even` before score"},
+        {"in a handler", "error odd-address:HERE", .vertb = " lea screen+1,a0| clr.l (a0) ; HERE",
+         .says = "a level 3 interrupt"},
+        {"caught", "error odd-address:HERE", " TOP| lea screen+1,a0| tst.w (a0) ; HERE", " move.l #caught,$c.w",
+         .code = "caught bra.s caught"},
+        {"division", "error odd-address:HERE", " TOP| bsr share", .code = "share divu count,d0 ; HERE| rts",
+         .says = "in share, called here"},
         {"privilege", "error odd-address:HERE", " move.w #$2700,sr ; HERE"},
         {"later processor", "error odd-address:HERE", " dc.w $49c0 ; HERE", .says = "68020"},
-        {"unbalanced stack", "error odd-address:HERE", " bsr leak", .code = "leak pea other| rts ; HERE", .says = "pushes and pops"},
+        {"unbalanced stack", "error odd-address:HERE", " bsr leak", .code = "leak pea other| rts ; HERE",
+         .says = "pushes and pops"},
         {"wild jump", "error odd-address:HERE", " lea other,a0| jsr (a0) ; HERE"},
         {"wild jump with interrupts on", "error odd-address:HERE", " lea other,a0| jmp (a0) ; HERE", .vertb = " nop"},
         {"no RTS", "error odd-address:HERE", " bsr open", .code = "open nop ; HERE|table dc.w $4afc,$4afc"},
-        {"on the way out", "error odd-address:HERE", .leave = " lea screen+1,a0| tst.w (a0) ; HERE", .says = "--input lmb@"},
+        {"on the way out", "error odd-address:HERE", .leave = " lea screen+1,a0| tst.w (a0) ; HERE",
+         .says = "--input lmb@"},
         {"call that is not served", "error unsupported:HERE", " bsr gfx| jsr -60(a6) ; HERE"});
 }
 
 #define BACK(dma, interrupts)                                                                                          \
-    " move.w #$7fff,intena(a5)| move.w #$7fff,dmacon(a5)| move.w #" dma ",dmacon(a5)| move.w #" interrupts ",intena(a5)|"
+    " move.w #$7fff,intena(a5)| move.w #$7fff,dmacon(a5)| move.w #" dma ",dmacon(a5)| move.w #" interrupts             \
+    ",intena(a5)|"
 #define OLD_LIST " bsr gfx| move.l 38(a6),cop1lc(a5)|"
 
 static void the_system_must_be_put_back(G_GNUC_UNUSED void **state)
@@ -141,15 +180,19 @@ static void the_system_must_be_put_back(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"nothing", "error no-restore:RETURN", .leave = "", .says = "DMA, the interrupts and the copper"},
         {"Kickstart's values", "", .leave = BACK("$83f0", "$e02c") OLD_LIST},
-        {"without bit 15", "error no-restore:RETURN", .leave = BACK("$03d0", "$c020") OLD_LIST, .says = "with DMA left"},
+        {"without bit 15", "error no-restore:RETURN", .leave = BACK("$03d0", "$c020") OLD_LIST,
+         .says = "with DMA left"},
         {"copper", "error no-restore:RETURN", .leave = BACK("$83d0", "$c020"), .says = "with the copper left"},
-        {"vector", "error no-restore:RETURN", .vertb = " nop", .leave = BACK("$83d0", "$c020") OLD_LIST, .says = "the vector at $6C"},
+        {"vector", "error no-restore:RETURN", .vertb = " nop", .leave = BACK("$83d0", "$c020") OLD_LIST,
+         .says = "the vector at $6C"},
         {"blitter's priority", "warning no-restore:RETURN", .leave = BACK("$87d0", "$c020") OLD_LIST},
         {"sound left on", "error no-restore:RETURN", .leave = BACK("$83d1", "$c020") OLD_LIST},
         {"after a fade", "error no-restore:RETURN", .leave = " moveq #60,d6|.fade TOP| dbf d6,.fade"},
         {"after the button is let go", "error no-restore:RETURN", .leave = ".held btst #6,$bfe001| beq.s .held"},
-        {"by the right button", "error no-restore:HERE", " TOP| btst #2,potinp(a5)| bne main| rts ; HERE", .says = "--input rmb@"},
-        {"by Escape", "error no-restore:HERE", " TOP| cmp.b #$75,$bfec01| bne main| rts ; HERE", .says = "--input key=esc@"},
+        {"by the right button", "error no-restore:HERE", " TOP| btst #2,potinp(a5)| bne main| rts ; HERE",
+         .says = "--input rmb@"},
+        {"by Escape", "error no-restore:HERE", " TOP| cmp.b #$75,$bfec01| bne main| rts ; HERE",
+         .says = "--input key=esc@"},
         {"no way out", "", " TOP| bra main", .leave = ""});
 }
 
@@ -162,16 +205,19 @@ static void expect_comments_are_enforced(G_GNUC_UNUSED void **state)
 
 static void the_budget_adds_up(G_GNUC_UNUSED void **state)
 {
-    put_demo(&(Demo){.loop = " TOP| bsr big| bsr small| bsr small", .code = "big WORK 150| rts|small WORK 10| rts",
+    put_demo(&(Demo){.loop = " TOP| bsr big| bsr small| bsr small",
+                     .code = "big WORK 150| rts|small WORK 10| rts",
                      .copper = PLANE " dc.w bplcon0,$9200|" END});
     g_auto(Ran) ran = run_rastertime("check game.asm --frames 50 --input none --format json");
     json_t *report = json_loads(ran.out, 0, NULL);
     json_int_t allowed = 0, worst = 0, big = 0, small = 0, calls = 0, refresh = 0;
     const char *first = NULL, *second = NULL;
     double rate = 0;
-    assert_int_equal(json_unpack(report, "{s[{sI sF s{sI s[{ss sI}{ss sI sI}] s{sI}}}]}", "budgets", "allowed_cycles", &allowed,
-                                 "passes_per_frame", &rate, "worst", "cycles", &worst, "routines", "name", &first, "cycles", &big, "name",
-                                 &second, "cycles", &small, "calls", &calls, "dma", "refresh", &refresh), 0);
+    assert_int_equal(json_unpack(report, "{s[{sI sF s{sI s[{ss sI}{ss sI sI}] s{sI}}}]}", "budgets", "allowed_cycles",
+                                 &allowed, "passes_per_frame", &rate, "worst", "cycles", &worst, "routines", "name",
+                                 &first, "cycles", &big, "name", &second, "cycles", &small, "calls", &calls, "dma",
+                                 "refresh", &refresh),
+                     0);
     assert_int_equal(allowed, 142102);
     assert_true(rate == 1);
     assert_string_equal(first, "big");
@@ -187,7 +233,8 @@ static void the_budget_adds_up(G_GNUC_UNUSED void **state)
 static void an_executable_without_lines_gets_symbols_and_disassembly(G_GNUC_UNUSED void **state)
 {
     /* One hunk: `start: nop; tst.w 1.w`, and its symbol. */
-    static const uint32_t longs[] = {0x3F3, 0, 1, 0, 0, 2, 0x3E9, 2, 0x4E714A78, 0x00014E75, 0x3F0, 2, 0x73746172, 0x74000000, 0, 0, 0x3F2};
+    static const uint32_t longs[] = {0x3F3,      0,     1, 0,          0,          2, 0x3E9, 2,    0x4E714A78,
+                                     0x00014E75, 0x3F0, 2, 0x73746172, 0x74000000, 0, 0,     0x3F2};
     uint32_t file[G_N_ELEMENTS(longs)];
     for (size_t i = 0; i < G_N_ELEMENTS(longs); i++)
         file[i] = GUINT32_TO_BE(longs[i]);

@@ -29,27 +29,36 @@ static void each_way_to_wait_is_found(G_GNUC_UNUSED void **state)
         {"line in a register", "", " move.w #300,d0| bsr wait| WORK 3", .code = SHIFTED_WAIT, .says = ONCE},
         {"forward exit", "", ".w cmp.b #$80,vhposr(a5)| beq.s .go| bra.s .w|.go WORK 5", .says = ONCE},
         {"two tests", "", ".w btst #0,vposr+1(a5)| beq.s .w| cmp.b #$20,vhposr(a5)| bne.s .w| WORK 5", .says = ONCE},
-        {"window", "", ".w move.b vhposr(a5),d0| cmp.b #$80,d0| blo.s .w| cmp.b #$84,d0| bhi.s .w| WORK 9", .says = ONCE},
+        {"window", "", ".w move.b vhposr(a5),d0| cmp.b #$80,d0| blo.s .w| cmp.b #$84,d0| bhi.s .w| WORK 9",
+         .says = ONCE},
         {"getter", "", ".a bsr line| cmp.w #200,d0| bhs.s .a|.b bsr line| cmp.w #200,d0| blo.s .b| WORK 20",
          .code = "line move.w vposr(a5),d0| lsl.w #8,d0| move.b vhposr(a5),d0| and.w #$1ff,d0| cmp.b vhposr(a5),d0|"
-                 " bne.s line| rts", .says = ONCE},
+                 " bne.s line| rts",
+         .says = ONCE},
         {"through the stack", "", " bsr wait| WORK 4",
          .code = "wait link a6,#-4|.w move.l #$dff004,a0| move.l (a0),d0| move.l d0,-4(a6)| move.l -4(a6),d0|"
-                 " and.l #$1ff00,d0| cmp.l #$12c00,d0| bne.s .w| unlk a6| rts", .says = ONCE},
-        {"button in the wait", "", ".w btst #7,$bfe001| beq.s .go| cmp.b #$80,vhposr(a5)| bne.s .w|.go WORK 5", .says = ONCE},
+                 " and.l #$1ff00,d0| cmp.l #$12c00,d0| bne.s .w| unlk a6| rts",
+         .says = ONCE},
+        {"button in the wait", "", ".w btst #7,$bfe001| beq.s .go| cmp.b #$80,vhposr(a5)| bne.s .w|.go WORK 5",
+         .says = ONCE},
         {"idle counter", "", ".w addq.l #1,d5| addq.w #1,last| cmp.b #$80,vhposr(a5)| bne.s .w| WORK 5", .says = ONCE},
         {"request", "", " bsr wait", .code = REQUEST_WAIT ACKNOWLEDGE, .says = "paced by INTREQR: " ONCE},
         {"masked request", "", ".w moveq #$20,d0| and.w intreqr(a5),d0| beq.s .w| move.w d0,intreq(a5)", .says = ONCE},
         {"copper request", "", ".w btst #4,intreqr+1(a5)| beq.s .w| move.w #$10,intreq(a5)| WORK 200",
          .copper = "plane dc.w bplpt,0,bplpt+2,0,$c007,$fffe,intreq,$8010,$ffff,$fffe", .says = ONCE},
-        {"flag", "", " bsr wait| WORK 200", .vertb = SET_FLAG, .code = FLAG_WAIT " clr.w flag| rts", .says = "variable flag: " ONCE},
+        {"flag", "", " bsr wait| WORK 200", .vertb = SET_FLAG, .code = FLAG_WAIT " clr.w flag| rts",
+         .says = "variable flag: " ONCE},
         {"test and clear", "", ".w bclr #0,flag| beq.s .w| WORK 20", .vertb = SET_FLAG, .says = ONCE},
         {"counter", "", " bsr wait| WORK 200", .vertb = COUNT_UP, .code = COUNT_WAIT, .says = ONCE},
-        {"STOP", "", " stop #$2000| bsr slow" "|" NO_EXIT, SUPERVISOR, " nop", SLOW(50), .says = "STOP: " ONCE},
-        {"STOP and a flag", "", ".w stop #$2000| tst.w flag| beq.s .w| clr.w flag| bsr slow|" NO_EXIT, " TICK|" SUPERVISOR,
-         SET_FLAG, SLOW(50), .says = ONCE},
+        {"STOP", "",
+         " stop #$2000| bsr slow"
+         "|" NO_EXIT,
+         SUPERVISOR, " nop", SLOW(50), .says = "STOP: " ONCE},
+        {"STOP and a flag", "", ".w stop #$2000| tst.w flag| beq.s .w| clr.w flag| bsr slow|" NO_EXIT,
+         " TICK|" SUPERVISOR, SET_FLAG, SLOW(50), .says = ONCE},
         {"WaitTOF", "", " jsr -270(a6)| WORK 50", " bsr gfx", .says = "WaitTOF: " ONCE},
-        {"time of day", "", " move.b $bfe801,d0|.w cmp.b $bfe801,d0| beq.s .w| WORK 50", " move.b #0,$bfe801", .says = ONCE},
+        {"time of day", "", " move.b $bfe801,d0|.w cmp.b $bfe801,d0| beq.s .w| WORK 50", " move.b #0,$bfe801",
+         .says = ONCE},
         {"handler alone", "", "", .vertb = " bsr slow", .code = SLOW(250), .says = "level 3 interrupt: " ONCE},
         {"handler and STOP", "", " stop #$2000|" NO_EXIT, " TICK|" SUPERVISOR, " bsr slow", SLOW(100), .says = ONCE},
         {"NTSC", "", " TOP| WORK 200", .options = "--tv ntsc", .says = "of 119,665"});
@@ -58,16 +67,23 @@ static void each_way_to_wait_is_found(G_GNUC_UNUSED void **state)
 static void other_uses_of_the_beam_are_not_the_frames_wait(G_GNUC_UNUSED void **state)
 {
     ASSERT_DEMOS(
-        {"raster bars", "", " TOP| moveq #60,d0|.bar bsr wait| move.w d0,color(a5)| addq.w #1,d0| cmp.w #200,d0| bne.s .bar",
+        {"raster bars", "",
+         " TOP| moveq #60,d0|.bar bsr wait| move.w d0,color(a5)| addq.w #1,d0| cmp.w #200,d0| bne.s .bar",
          .code = SHIFTED_WAIT, .says = ONCE},
-        {"raster bars alone", "", " moveq #30,d0|.bar bsr wait| move.w d0,color(a5)| addq.w #2,d0| cmp.w #250,d0| bne.s .bar",
+        {"raster bars alone", "",
+         " moveq #30,d0|.bar bsr wait| move.w d0,color(a5)| addq.w #2,d0| cmp.w #250,d0| bne.s .bar",
          .code = SHIFTED_WAIT, .says = ONCE},
-        {"line delays", "", " TOP| moveq #6,d1|.a move.b vhposr(a5),d0|.b cmp.b vhposr(a5),d0| beq.s .b| dbf d1,.a", .says = ONCE},
-        {"place in the line", "", " TOP| moveq #99,d1|.a cmp.b #$c0,vhposr+1(a5)| blo.s .a|.b move.w vhposr(a5),d0|"
-         " and.w #$ff,d0| cmp.w #$40,d0| bhi.s .b| dbf d1,.a", .says = ONCE},
-        {"random numbers", "", " TOP| moveq #20,d1|.a move.w vhposr(a5),d0| and.w #7,d0| cmp.w #5,d0| bhi.s .a| dbf d1,.a", .says = ONCE},
+        {"line delays", "", " TOP| moveq #6,d1|.a move.b vhposr(a5),d0|.b cmp.b vhposr(a5),d0| beq.s .b| dbf d1,.a",
+         .says = ONCE},
+        {"place in the line", "",
+         " TOP| moveq #99,d1|.a cmp.b #$c0,vhposr+1(a5)| blo.s .a|.b move.w vhposr(a5),d0|"
+         " and.w #$ff,d0| cmp.w #$40,d0| bhi.s .b| dbf d1,.a",
+         .says = ONCE},
+        {"random numbers", "",
+         " TOP| moveq #20,d1|.a move.w vhposr(a5),d0| and.w #7,d0| cmp.w #5,d0| bhi.s .a| dbf d1,.a", .says = ONCE},
         {"behind the beam", "", " TOP| WORK 20|.w cmp.b #150,vhposr(a5)| blo.s .w| WORK 120", .says = ONCE},
-        {"two places", "", " moveq #44,d0| bsr wait| WORK 200| move.w #290,d0| bsr wait| WORK 40", .code = SHIFTED_WAIT, .says = ONCE},
+        {"two places", "", " moveq #44,d0| bsr wait| WORK 200| move.w #290,d0| bsr wait| WORK 40", .code = SHIFTED_WAIT,
+         .says = ONCE},
         {"a line that moves", "", " addq.w #1,count| moveq #63,d0| and.w count,d0| add.w #100,d0| bsr wait| WORK 70",
          .code = SHIFTED_WAIT},
         {"work while there is time", "", " TOP|.more WORK 3| cmp.b #200,vhposr(a5)| blo.s .more", .says = ONCE});
@@ -78,16 +94,19 @@ static void a_wait_must_not_pass_twice(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"still on the line", "error loop-rate:HERE", " bsr wait", .code = BYTE_WAIT " rts"},
         {"allowed", "", ".w cmp.b #$f4,vhposr(a5) ; rastertime: allow loop-rate| bne.s .w"},
-        {"only with light work", "error loop-rate:HERE", " bsr wait| addq.w #1,count| btst #4,count+1| bne.s .idle| WORK 5|.idle",
-         .code = LONG_WAIT(300) " rts"},
-        {"eight bits", "error loop-rate:HERE", ".w cmp.b #$20,vhposr(a5) ; HERE| bne.s .w| WORK 5", .says = "lines 32 and 288"},
+        {"only with light work", "error loop-rate:HERE",
+         " bsr wait| addq.w #1,count| btst #4,count+1| bne.s .idle| WORK 5|.idle", .code = LONG_WAIT(300) " rts"},
+        {"eight bits", "error loop-rate:HERE", ".w cmp.b #$20,vhposr(a5) ; HERE| bne.s .w| WORK 5",
+         .says = "lines 32 and 288"},
         {"at or past", "error loop-rate:HERE", ".w cmp.b #$c0,vhposr(a5) ; HERE| blo.s .w| WORK 10"},
         {"the wrong way round", "error loop-rate:HERE", ".w cmp.b #$f4,vhposr(a5) ; HERE| beq.s .w| WORK 10"},
         {"twice in a row", "error loop-rate:HERE", " bsr wait| bsr wait| WORK 10", .code = BYTE_WAIT " rts"},
-        {"a wait at each end", "warning loop-rate:HERE", " bsr wait| WORK 10|.w cmp.b #$f4,vhposr(a5)| bne.s .w", .code = BYTE_WAIT " rts"},
+        {"a wait at each end", "warning loop-rate:HERE", " bsr wait| WORK 10|.w cmp.b #$f4,vhposr(a5)| bne.s .w",
+         .code = BYTE_WAIT " rts"},
         {"request left set", "error loop-rate:HERE", " bsr wait| WORK 20", .code = REQUEST_WAIT " rts"},
         {"flag left set", "error loop-rate:HERE", " bsr wait| WORK 20", .vertb = SET_FLAG, .code = FLAG_WAIT " rts"},
-        {"STOP and music", "error loop-rate:HERE", " stop #$2000 ; HERE| bsr slow| addq.w #1,count|" NO_EXIT, " TICK|" SUPERVISOR, " nop", SLOW(20)},
+        {"STOP and music", "error loop-rate:HERE", " stop #$2000 ; HERE| bsr slow| addq.w #1,count|" NO_EXIT,
+         " TICK|" SUPERVISOR, " nop", SLOW(20)},
         {"flag from any level 3 request", "error loop-rate:HERE", " bsr wait| WORK 20", " move.w #$8010,intena(a5)",
          SET_FLAG "| move.w #$10,$dff09c", FLAG_WAIT " clr.w flag| rts",
          "plane dc.w bplpt,0,bplpt+2,0,$c007,$fffe,intreq,$8010,$ffff,$fffe"},
@@ -107,22 +126,31 @@ static void a_pass_must_fit_its_frame(G_GNUC_UNUSED void **state)
         {"just over", "error frame-overrun:SLOW", " TOP| bsr slow", .code = SLOW(315), .says = HALF},
         {"exact line", "error frame-overrun:SLOW", " bsr wait| bsr slow", .code = BYTE_WAIT " rts|" SLOW(330)},
         {"request", "error frame-overrun:SLOW", " bsr wait| bsr slow", .code = REQUEST_WAIT ACKNOWLEDGE SLOW(400)},
-        {"flag", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = SET_FLAG, .code = FLAG_WAIT " clr.w flag| rts|" SLOW(340)},
-        {"flag cleared first", "error frame-overrun:SLOW", " clr.w flag| bsr wait| bsr slow", .vertb = SET_FLAG, .code = FLAG_WAIT " rts|" SLOW(340)},
+        {"flag", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = SET_FLAG,
+         .code = FLAG_WAIT " clr.w flag| rts|" SLOW(340)},
+        {"flag cleared first", "error frame-overrun:SLOW", " clr.w flag| bsr wait| bsr slow", .vertb = SET_FLAG,
+         .code = FLAG_WAIT " rts|" SLOW(340)},
         {"counter", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = COUNT_UP, .code = COUNT_WAIT SLOW(400)},
         {"WaitTOF", "error frame-overrun:SLOW", " jsr -270(a6)| bsr slow", " bsr gfx", .code = SLOW(400)},
         {"STOP", "error frame-overrun:SLOW", " stop #$2000| bsr slow|" NO_EXIT, SUPERVISOR, " nop", SLOW(400)},
-        {"handler", "error frame-overrun:SLOW", "", .vertb = " bsr slow", .code = SLOW(400), .says = "the interrupt takes"},
+        {"handler", "error frame-overrun:SLOW", "", .vertb = " bsr slow", .code = SLOW(400),
+         .says = "the interrupt takes"},
         {"handler beside a loop", "error frame-overrun:SLOW", " TOP| WORK 5", .vertb = " bsr slow", .code = SLOW(330)},
-        {"handler and loop together", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = COUNT_UP "| WORK 100", .code = COUNT_WAIT SLOW(250)},
+        {"handler and loop together", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = COUNT_UP "| WORK 100",
+         .code = COUNT_WAIT SLOW(250)},
         {"very slow", "error frame-overrun:SLOW", " TOP| bsr slow| bsr slow", .code = SLOW(1000)},
-        {"blitter", "error frame-overrun:SLOW", " TOP| bsr blits", .code = "blits moveq #11,d6 ; SLOW|.next bsr idle| CLEAR| dbf d6,.next| rts|idle BUSY| rts",
+        {"blitter", "error frame-overrun:SLOW", " TOP| bsr blits",
+         .code = "blits moveq #11,d6 ; SLOW|.next bsr idle| CLEAR| dbf d6,.next| rts|idle BUSY| rts",
          .says = "go on waiting for the blitter"},
-        {"late for the second wait", "error frame-overrun:SLOW", " moveq #44,d0| bsr wait| bsr slow| move.w #200,d0| bsr wait| WORK 9",
-         .code = SHIFTED_WAIT SLOW(180), .says = "too late for line 200"},
-        {"now and then", "error frame-overrun:SLOW", " TOP| WORK 200| addq.w #1,count| moveq #31,d0| and.w count,d0| bne.s .on| bsr slow|.on", .code = SLOW(130)},
-        {"once, in play", "error frame-overrun:SLOW", " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr slow|.on", .code = SLOW(400)},
-        {"with fire", "error frame-overrun:SLOW", " TOP| btst #7,$bfe001| bne.s .on| bsr slow|.on", .code = SLOW(400), .options = "--input fire@40-60"},
+        {"late for the second wait", "error frame-overrun:SLOW",
+         " moveq #44,d0| bsr wait| bsr slow| move.w #200,d0| bsr wait| WORK 9", .code = SHIFTED_WAIT SLOW(180),
+         .says = "too late for line 200"},
+        {"now and then", "error frame-overrun:SLOW",
+         " TOP| WORK 200| addq.w #1,count| moveq #31,d0| and.w count,d0| bne.s .on| bsr slow|.on", .code = SLOW(130)},
+        {"once, in play", "error frame-overrun:SLOW", " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr slow|.on",
+         .code = SLOW(400)},
+        {"with fire", "error frame-overrun:SLOW", " TOP| btst #7,$bfe001| bne.s .on| bsr slow|.on", .code = SLOW(400),
+         .options = "--input fire@40-60"},
         {"inline", "error frame-overrun:HERE", " TOP| WORK 10|inner nop ; HERE| WORK 400"});
 }
 
@@ -130,14 +158,17 @@ static void loading_and_pauses_are_not_steady_state(G_GNUC_UNUSED void **state)
 {
     ASSERT_DEMOS(
         {"first pass", "", " TOP| tst.w flag| bne.s .on| st flag| bsr slow|.on", .code = SLOW(900)},
-        {"between loops", "", " TOP| WORK 9", " moveq #30,d6|.title TOP| WORK 5| dbf d6,.title| bsr slow", .code = SLOW(1400)},
-        {"loading", "warning frame-overrun:SLOW", " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr slow| bsr slow|.on", .code = SLOW(1400)},
+        {"between loops", "", " TOP| WORK 9", " moveq #30,d6|.title TOP| WORK 5| dbf d6,.title| bsr slow",
+         .code = SLOW(1400)},
+        {"loading", "warning frame-overrun:SLOW",
+         " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr slow| bsr slow|.on", .code = SLOW(1400)},
         {"new screen", "warning frame-overrun:SLOW", " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr draw|.on",
          .code = "draw lea screen,a0 ; SLOW| move.w #10239,d0|.byte not.b (a0)+| dbf d0,.byte| rts"},
         {"pause", "", " TOP|.held btst #7,$bfe001| beq.s .held| WORK 9", .options = "--input fire@40-42,fire@50-70"},
         {"pause flag", "", ".w cmp.b #$f4,vhposr(a5)| bne.s .w|.held tst.b flag| bne.s .held| WORK 9",
          .vertb = " btst #7,$bfe001| seq flag", .options = "--input fire@30-40"},
-        {"delay in frames", "", " TOP| addq.w #1,count| cmp.w #30,count| bne.s .on| moveq #20,d6|.d TOP| dbf d6,.d|.on WORK 9"});
+        {"delay in frames", "",
+         " TOP| addq.w #1,count| cmp.w #30,count| bne.s .on| moveq #20,d6|.d TOP| dbf d6,.d|.on WORK 9"});
 }
 
 static void half_rate_can_be_meant(G_GNUC_UNUSED void **state)
@@ -145,67 +176,82 @@ static void half_rate_can_be_meant(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"two waits", "", " TOP| WORK 200| TOP| WORK 200", .says = HALF},
         {"two calls", "", " bsr wait| bsr wait| WORK 200", .code = BYTE_WAIT LEAVE_LINE " rts", .says = HALF},
-        {"two flags", "", " bsr wait| bsr wait| WORK 450", .vertb = SET_FLAG, .code = FLAG_WAIT " clr.w flag| rts", .says = HALF},
-        {"two requests in a loop", "", " moveq #1,d6|.twice bsr wait| dbf d6,.twice| WORK 450", .code = REQUEST_WAIT ACKNOWLEDGE, .options = "--fps 25", .says = "of 284,204"},
+        {"two flags", "", " bsr wait| bsr wait| WORK 450", .vertb = SET_FLAG, .code = FLAG_WAIT " clr.w flag| rts",
+         .says = HALF},
+        {"two requests in a loop", "", " moveq #1,d6|.twice bsr wait| dbf d6,.twice| WORK 450",
+         .code = REQUEST_WAIT ACKNOWLEDGE, .options = "--fps 25", .says = "of 284,204"},
         {"two ticks", "", " bsr wait| WORK 100", .vertb = COUNT_UP, .code = TWO_TICKS, .says = HALF},
         {"two ticks, both used", "", " bsr wait| WORK 450", .vertb = COUNT_UP, .code = TWO_TICKS, .says = HALF},
-        {"two ticks, overrun", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = COUNT_UP, .code = TWO_TICKS SLOW(700)},
-        {"every other flag", "", " bsr wait| WORK 450", .vertb = " not.w last| beq.s .skip| st flag|.skip", .code = FLAG_WAIT " clr.w flag| rts", .says = HALF},
+        {"two ticks, overrun", "error frame-overrun:SLOW", " bsr wait| bsr slow", .vertb = COUNT_UP,
+         .code = TWO_TICKS SLOW(700)},
+        {"every other flag", "", " bsr wait| WORK 450", .vertb = " not.w last| beq.s .skip| st flag|.skip",
+         .code = FLAG_WAIT " clr.w flag| rts", .says = HALF},
         {"stated", "", " TOP| WORK 450", .options = "--fps 25"},
         {"stated in a comment", "", " TOP| WORK 450 ; rastertime: expect fps 25"},
         {"stated for a handler", "", "", .vertb = " WORK 450", .options = "--fps 25"},
         {"stated, overrun", "error frame-overrun:SLOW", " TOP| bsr slow", .code = SLOW(700), .options = "--fps 25"},
-        {"stated, too fast", "error loop-rate:HERE", " bsr wait| WORK 50", .code = BYTE_WAIT " rts", .options = "--fps 25"},
-        {"stated, with a fast title", "", " TOP| WORK 450", " moveq #60,d6|.title TOP| WORK 5| dbf d6,.title", .options = "--fps 25"},
+        {"stated, too fast", "error loop-rate:HERE", " bsr wait| WORK 50", .code = BYTE_WAIT " rts",
+         .options = "--fps 25"},
+        {"stated, with a fast title", "", " TOP| WORK 450", " moveq #60,d6|.title TOP| WORK 5| dbf d6,.title",
+         .options = "--fps 25"},
         {"comment not met", "error expectation:HERE", " TOP| WORK 50 ; HERE rastertime: expect fps 25"});
 }
 
-#define VARYING " move.w count,d0| mulu #25173,d0| add.w #13849,d0| move.w d0,count| lsr.w #8,d0| add.w #60,d0|.v dbf d0,.v"
+#define VARYING                                                                                                        \
+    " move.w count,d0| mulu #25173,d0| add.w #13849,d0| move.w d0,count| lsr.w #8,d0| add.w #60,d0|.v dbf d0,.v"
 
 static void the_beam_must_be_read_whole(G_GNUC_UNUSED void **state)
 {
     ASSERT_DEMOS(
-        {"one long read", "error torn-beam-read:HERE", " bsr wait|" VARYING, .code = LONG_WAIT(0) " rts", .says = "line 256 reads as line 0"},
-        {"line 256", "error torn-beam-read:HERE", " bsr wait|" VARYING, .code = LONG_WAIT(256) " rts", .says = "line 0 reads as line 256"},
+        {"one long read", "error torn-beam-read:HERE", " bsr wait|" VARYING, .code = LONG_WAIT(0) " rts",
+         .says = "line 256 reads as line 0"},
+        {"line 256", "error torn-beam-read:HERE", " bsr wait|" VARYING, .code = LONG_WAIT(256) " rts",
+         .says = "line 0 reads as line 256"},
         {"two reads", "error torn-beam-read:HERE", " bsr wait|" VARYING,
          .code = "wait move.w vposr(a5),d0| lsl.w #8,d0| move.b vhposr(a5),d0 ; HERE| and.w #$1ff,d0| bne.s wait| rts"},
         {"two tests", "error torn-beam-read:HERE", " bsr wait|" VARYING,
          .code = "wait btst #0,vposr+1(a5)| bne.s wait| tst.b vhposr(a5) ; HERE| bne.s wait| rts"},
-        {"read again", "", " bsr wait|" VARYING, .code = LONG_WAIT(0) " move.l vposr(a5),d0| and.l #$1ff00,d0| bne.s wait| rts"},
+        {"read again", "", " bsr wait|" VARYING,
+         .code = LONG_WAIT(0) " move.l vposr(a5),d0| and.l #$1ff00,d0| bne.s wait| rts"},
         {"another line", "", " bsr wait|" VARYING, .code = LONG_WAIT(303) " rts"},
         {"line 1", "", " bsr wait|" VARYING, .code = LONG_WAIT(1) " rts"});
 }
 
 static void a_wait_must_not_miss_its_moment(G_GNUC_UNUSED void **state)
 {
-    ASSERT_DEMOS(
-        {"music", "error missed-line:HERE", " bsr wait| WORK 5", " TICK", .code = BYTE_WAIT " rts", .says = "level6, a level 6 interrupt"},
-        {"music, at or past", "", " TOP| WORK 5", " TICK"},
-        {"under the vertical blank", "error missed-line:HERE", " bsr wait| WORK 5", .vertb = " WORK 20", .code = LONG_WAIT(10) " rts", .says = "never ends"},
-        {"exact place", "error missed-line:HERE", ".w move.w vhposr(a5),d0 ; HERE| and.w #$fff8,d0| cmp.w #$f440,d0| bne.s .w|" VARYING},
-        {"blitter priority", "error missed-line:HERE",
-         " bsr wait| WORK 5",
-         " move.w #$8400,dmacon(a5)| move.w #2,copcon(a5)", .code = BYTE_WAIT " rts",
-         .copper = "plane dc.w bplpt,0,bplpt+2,0,bltcon0,$ef0,$f007,$fffe,bltsize,200<<6+20,$ffff,$fffe", .says = "a blit with priority"},
-        {"not on NTSC", "error missed-line:HERE", " bsr wait| WORK 5", .code = LONG_WAIT(300) " rts", .options = "--tv ntsc", .says = "0-262"},
-        {"handler clears the bit", "error missed-line:HERE", " bsr wait|" VARYING, .vertb = " nop", .code = REQUEST_WAIT ACKNOWLEDGE, .says = "this clears the bit"},
-        {"the system clears the bit", "error missed-line:HERE", " bsr wait|" VARYING, " move.w #$c020,intena(a5)", .code = REQUEST_WAIT ACKNOWLEDGE,
-         .says = "the system's handler"});
+    ASSERT_DEMOS({"music", "error missed-line:HERE", " bsr wait| WORK 5", " TICK", .code = BYTE_WAIT " rts",
+                  .says = "level6, a level 6 interrupt"},
+                 {"music, at or past", "", " TOP| WORK 5", " TICK"},
+                 {"under the vertical blank", "error missed-line:HERE", " bsr wait| WORK 5", .vertb = " WORK 20",
+                  .code = LONG_WAIT(10) " rts", .says = "never ends"},
+                 {"exact place", "error missed-line:HERE",
+                  ".w move.w vhposr(a5),d0 ; HERE| and.w #$fff8,d0| cmp.w #$f440,d0| bne.s .w|" VARYING},
+                 {"blitter priority", "error missed-line:HERE", " bsr wait| WORK 5",
+                  " move.w #$8400,dmacon(a5)| move.w #2,copcon(a5)", .code = BYTE_WAIT " rts",
+                  .copper = "plane dc.w bplpt,0,bplpt+2,0,bltcon0,$ef0,$f007,$fffe,bltsize,200<<6+20,$ffff,$fffe",
+                  .says = "a blit with priority"},
+                 {"not on NTSC", "error missed-line:HERE", " bsr wait| WORK 5", .code = LONG_WAIT(300) " rts",
+                  .options = "--tv ntsc", .says = "0-262"},
+                 {"handler clears the bit", "error missed-line:HERE", " bsr wait|" VARYING, .vertb = " nop",
+                  .code = REQUEST_WAIT ACKNOWLEDGE, .says = "this clears the bit"},
+                 {"the system clears the bit", "error missed-line:HERE", " bsr wait|" VARYING,
+                  " move.w #$c020,intena(a5)", .code = REQUEST_WAIT ACKNOWLEDGE, .says = "the system's handler"});
 }
 
 static void a_hang_is_a_finding(G_GNUC_UNUSED void **state)
 {
-    ASSERT_DEMOS(
-        {"endless loop", "error spin:HERE", " TOP| addq.w #1,count| cmp.w #20,count| bne.s .on| bsr stuck|.on",
-         .code = "stuck moveq #1,d0|.round addq.w #2,d0 ; HERE| bne.s .round| rts", .says = "in stuck, called here"},
-        {"no interrupt", "error spin:HERE", " bsr wait", .code = FLAG_WAIT " rts"},
-        {"blitter DMA off", "error spin:HERE", " TOP| CLEAR|.w btst #6,dmaconr(a5) ; HERE| bne.s .w", " move.w #$40,dmacon(a5)"},
-        {"STOP for good", "error spin:HERE", " stop #$2000 ; HERE| addq.w #1,count|" NO_EXIT, SUPERVISOR},
-        {"still picture", "warning spin:HERE", " bra.s main ; HERE"},
-        {"no wait", "warning spin:HERE", " addq.w #1,count ; HERE| WORK 5"},
-        {"until either button", "", " btst #7,$bfe001| bne.s .on| st flag|.on"},
-        {"until a click", "", ""},
-        {"long loading", "", " TOP| addq.w #1,count| cmp.w #20,count| bne.s .on| moveq #29,d6|.load WORK 1400| dbf d6,.load|.on"});
+    ASSERT_DEMOS({"endless loop", "error spin:HERE", " TOP| addq.w #1,count| cmp.w #20,count| bne.s .on| bsr stuck|.on",
+                  .code = "stuck moveq #1,d0|.round addq.w #2,d0 ; HERE| bne.s .round| rts",
+                  .says = "in stuck, called here"},
+                 {"no interrupt", "error spin:HERE", " bsr wait", .code = FLAG_WAIT " rts"},
+                 {"blitter DMA off", "error spin:HERE", " TOP| CLEAR|.w btst #6,dmaconr(a5) ; HERE| bne.s .w",
+                  " move.w #$40,dmacon(a5)"},
+                 {"STOP for good", "error spin:HERE", " stop #$2000 ; HERE| addq.w #1,count|" NO_EXIT, SUPERVISOR},
+                 {"still picture", "warning spin:HERE", " bra.s main ; HERE"},
+                 {"no wait", "warning spin:HERE", " addq.w #1,count ; HERE| WORK 5"},
+                 {"until either button", "", " btst #7,$bfe001| bne.s .on| st flag|.on"}, {"until a click", "", ""},
+                 {"long loading", "",
+                  " TOP| addq.w #1,count| cmp.w #20,count| bne.s .on| moveq #29,d6|.load WORK 1400| dbf d6,.load|.on"});
 }
 
 int main(void)

@@ -49,7 +49,7 @@ static void put_heading(const Writer *writer, Place place, const char *style, co
 
 static void put_code(const Writer *writer, Place place)
 {
-    if (place.line && (*place.line->text || !place.disassembly)) {
+    if (place.line && *place.line->text) {
         glong length = MIN(g_utf8_strlen(place.line->text, -1), MAX_QUOTED_CHARACTERS);
         g_autofree char *text = g_utf8_substring(place.line->text, 0, length);
         g_string_append_printf(writer->out, "%5u | ", place.line->number);

@@ -103,6 +103,10 @@ const CallTable graphics_calls = {
     [SLOT(228)] = {NULL, CODE(wait_blit)},
     [SLOT(270)] = {NULL, CODE(wait_tof)},
     [SLOT(384)] = {NULL, CODE(v_beam_pos)},
+    /* Start-up code blacks out the system's screen, which is never shown. */
+    [SLOT(192)] = {serve_nothing, NO_CODE}, /* LoadRGB4 */
+    [SLOT(288)] = {serve_nothing, NO_CODE}, /* SetRGB4 */
+    [SLOT(582)] = {serve_zero, NO_CODE},    /* GetRGB4 */
     [SLOT(456)] = {NULL, CODE(only_return)}, /* OwnBlitter */
     [SLOT(462)] = {NULL, CODE(only_return)}, /* DisownBlitter */
     [SLOT(492)] = {alloc_raster, NO_CODE},

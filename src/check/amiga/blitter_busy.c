@@ -102,7 +102,11 @@ static void sight(AmigaChecker *checker, State *state, const Touch *touch, Insta
     const Runner *runner = checker->actual;
     const CallStack *stack = &runner->trail.stack;
     if (!state->current)
-        state->current = tally_sighting(checker, state->suspects, touch->kind == TOUCH_READ || touch->kind == TOUCH_WRITE ? runner->trail.writers[BLTSIZE / 2].address + 1 : touch->pc, sizeof(Suspect), at);
+        state->current = tally_sighting(checker, state->suspects,
+                                        touch->kind == TOUCH_READ || touch->kind == TOUCH_WRITE
+                                            ? runner->trail.writers[BLTSIZE / 2].address + 1
+                                            : touch->pc,
+                                        sizeof(Suspect), at);
     Suspect *suspect = state->current;
     if (!suspect || suspect->harmed_at.frame)
         return;

@@ -220,7 +220,8 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
     else
         add_remark(checker, finding, place, "what lies there did no harm in this run");
     bool is_in_longs = amiga_peek_long(&checker->actual->board->amiga, end) == END_FIRST;
-    add_remark(checker, finding, is_in_longs ? data_place(checker, end) : place, "fix: end the list with `dc.w $ffff,$fffe`%s", is_in_longs ? ", not dc.l" : "");
+    add_remark(checker, finding, is_in_longs ? data_place(checker, end) : place,
+               "fix: end the list with `dc.w $ffff,$fffe`%s", is_in_longs ? ", not dc.l" : "");
     checker->lost_copper = damage.frame ? finding : checker->lost_copper;
 }
 

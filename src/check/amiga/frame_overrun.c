@@ -189,8 +189,8 @@ static void remark_damage(AmigaChecker *checker, Finding *finding, const Suspect
     else
         add_remark(checker, finding, place, "so this loop loses %s frame%s in %s of its %s passes, from frame %u on",
                    report_number(checker->report, suspect->lost), plural(suspect->lost),
-                   report_number(checker->report, count), report_number(checker->report, MAX(pass->loop->passes, count)),
-                   suspect->tally.first.frame);
+                   report_number(checker->report, count),
+                   report_number(checker->report, MAX(pass->loop->passes, count)), suspect->tally.first.frame);
     if (!steady)
         return;
     uint64_t allowed = pass->allowed_frames * frame_clocks(checker);

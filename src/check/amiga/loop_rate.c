@@ -95,11 +95,14 @@ static void explain(AmigaChecker *checker, Finding *finding, const Wait *wait)
 /* Two calls of one wait are meant to take two frames; a wait at each end of the loop is only a habit. */
 static void convict_second_wait(AmigaChecker *checker, const Suspect *suspect, bool steady)
 {
-    bool is_too_fast = checker->target->fps > 0 ? loop_rate(checker, suspect->loop) > checker->target->fps * RATE_TOLERANCE : !suspect->follows_other;
-    Finding *finding = add_finding(checker, LOOP_RATE_RULE.name, error_if(steady && is_too_fast), wait_place(checker, suspect->wait),
-                                   suspect->tally.first, suspect->tally.count,
-                                   "this wait ends in the same frame as the one before it, so the loop makes %.0f passes a second",
-                                   loop_rate(checker, suspect->loop));
+    bool is_too_fast = checker->target->fps > 0
+                           ? loop_rate(checker, suspect->loop) > checker->target->fps * RATE_TOLERANCE
+                           : !suspect->follows_other;
+    Finding *finding =
+        add_finding(checker, LOOP_RATE_RULE.name, error_if(steady && is_too_fast), wait_place(checker, suspect->wait),
+                    suspect->tally.first, suspect->tally.count,
+                    "this wait ends in the same frame as the one before it, so the loop makes %.0f passes a second",
+                    loop_rate(checker, suspect->loop));
     remark_wait_caller(checker, finding, suspect->wait);
     explain(checker, finding, suspect->wait);
 }

@@ -115,12 +115,13 @@ static void convict(AmigaChecker *checker, const Suspect *suspect)
     if (!loop_is_established(suspect->loop) || (!on_beam && !cause.clearer.exists))
         return;
     Report *report = checker->report;
-    Finding *finding = add_finding(
-        checker, MISSED_LINE_RULE.name, SEVERITY_ERROR, wait_place(checker, suspect->wait), suspect->tally.first,
-        suspect->tally.count, "this wait misses %s in %s of %s passes, and %s frame%s lost",
-        on_beam ? report_format(report, "line %d", suspect->wait->line) : "its request bit",
-        report_number(report, suspect->tally.count), report_number(report, MAX(suspect->loop->passes, suspect->tally.count)),
-        report_number(report, suspect->frames), suspect->frames == 1 ? " is" : "s are");
+    Finding *finding = add_finding(checker, MISSED_LINE_RULE.name, SEVERITY_ERROR, wait_place(checker, suspect->wait),
+                                   suspect->tally.first, suspect->tally.count,
+                                   "this wait misses %s in %s of %s passes, and %s frame%s lost",
+                                   on_beam ? report_format(report, "line %d", suspect->wait->line) : "its request bit",
+                                   report_number(report, suspect->tally.count),
+                                   report_number(report, MAX(suspect->loop->passes, suspect->tally.count)),
+                                   report_number(report, suspect->frames), suspect->frames == 1 ? " is" : "s are");
     if (on_beam)
         remark_beam_cause(checker, finding, &cause);
     else

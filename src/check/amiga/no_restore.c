@@ -111,7 +111,8 @@ void judge_exit(AmigaChecker *checker, const Runner *ended)
     if (!leftovers->len)
         return;
     bool is_mild = leftovers->len == 1 && g_array_index(leftovers, Leftover, 0).is_mild;
-    Finding *finding = add_finding(checker, "no-restore", error_if(!is_mild), exit, runner_last_instant(ended), 1,
+    Finding *finding =
+        add_finding(checker, "no-restore", error_if(!is_mild), exit, runner_last_instant(ended), 1,
                     "the program returns to the system with %s left changed", summary_of(checker, leftovers));
     for (unsigned i = 0; i < leftovers->len; i++)
         finding_note(finding, g_array_index(leftovers, Leftover, i).place,

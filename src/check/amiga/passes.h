@@ -20,7 +20,7 @@ struct Pass {
     Wait *late, *missing, *repeated;
     Instant missed_at;
     uint64_t late_clocks; /* of the work before the late wait */
-    bool repeats_other; /* the wait before it was another for the same moment */
+    bool repeats_other;   /* the wait before it was another for the same moment */
     bool is_first;        /* since the program was elsewhere */
     bool excused;         /* it waited for the player, or another rule has the cause */
 };

@@ -44,7 +44,8 @@ static void follow(Runner *runner, const Heard *heard, void *context)
         read && polled_at(operand_address(read, effects.size, view.registers), effects.size) == POLLS_INPUT;
     const Poll *poll = g_hash_table_lookup(runner->map->polls, GUINT_TO_POINTER(view.pc));
     spin->steps_since_poll = poll ? 0 : spin->steps_since_poll + 1;
-    spin->only_polls &= spin->steps_since_poll < POLL_STEPS && !(poll && spin->poll && poll->test.polled != spin->poll->test.polled);
+    spin->only_polls &=
+        spin->steps_since_poll < POLL_STEPS && !(poll && spin->poll && poll->test.polled != spin->poll->test.polled);
     spin->poll = poll ? poll : spin->poll;
     if (!spin->pc || stack->depth < spin->stack.depth || (stack->depth == spin->stack.depth && view.pc < spin->pc)) {
         spin->pc = view.pc;
