@@ -45,10 +45,10 @@ typedef struct {
 /* The whole state, without pointers. A snapshot is a copy of its first amiga_size() bytes. */
 typedef struct {
     M68k cpu;
-    int hpos;    /* the CPU's time. While it runs, this is current in calls to the watch */
-    int horizon; /* before this slot, an access to RAM needs nothing but the table of grants */
-    int due;     /* from this hpos, the chips must catch up before the next instruction */
-    Span guard;  /* holds all that DMA is late in reading: a write there goes the slow way */
+    int hpos;         /* the CPU's time. While it runs, this is current in calls to the watch */
+    unsigned horizon; /* an access to RAM that ends by here needs nothing but the table of grants */
+    int due;          /* from this hpos, the chips must catch up before the next instruction */
+    Span guard;       /* holds all that DMA is late in reading: a write there goes the slow way */
     /* For each 64K, where it lies in `memory`, plus where its lane lies in the grants. */
     uint32_t pages[PAGE_COUNT];
     Slots slots;
@@ -57,6 +57,7 @@ typedef struct {
     Beam beam;
     int chips_hpos;       /* the copper, the count of the blitter's steps and the alarms have come this far */
     int next_event;       /* the first slot in which one of them may do more than pass time */
+    int next_fixed_event; /* likewise, leaving the blitter aside */
     uint64_t early_to_do; /* a bit for each audio or sprite slot whose word is not yet fetched */
     Clock alarms[ALARM_COUNT], next_alarm;
     unsigned frames_run;               /* lags behind the beam's count if one instruction has outlasted a frame */

@@ -50,7 +50,12 @@ void bitplanes_replan(Bitplanes *bitplanes, Slots *slots, const Beam *beam, bool
     compare_window(bitplanes, beam);
     bitplanes->enabled = dma && bitplanes->window_open;
     bitplanes->planes = bitplanes->enabled ? planes_fetched(bitplanes->bplcon0) : 0;
-    bitplanes->round_slots = hires ? HIRES_ROUND_SLOTS : UNIT_SLOTS;
+    int round_slots = hires ? HIRES_ROUND_SLOTS : UNIT_SLOTS;
+    if (!from || round_slots != bitplanes->round_slots) {
+        bitplanes->old_round_slots = bitplanes->round_slots;
+        bitplanes->resolution_from = from;
+    }
+    bitplanes->round_slots = round_slots;
     bitplanes->steady_from = from;
     bitplanes->plan_holds = !from && (!bitplanes->enabled || (bitplanes->ddfstrt & DDF_BITS) >= LEFTMOST_START);
     plan_extent(bitplanes, beam, from);
@@ -106,42 +111,29 @@ void bitplanes_fetch_to(Bitplanes *bitplanes, const Slots *slots, ChipRam ram, D
             int plane = slots->owners[slot] - SLOT_PLANE1;
             denise_write(denise, (unsigned)slot, BPL1DAT + 2 * (unsigned)plane,
                          chip_read(ram, bitplanes->pointers[plane]));
-            advance(bitplanes, plane, 1, slot >= bitplanes->end - bitplanes->round_slots);
+            int round_slots = slot < bitplanes->resolution_from ? bitplanes->old_round_slots : bitplanes->round_slots;
+            advance(bitplanes, plane, 1, slot >= bitplanes->end - round_slots);
         }
         slot += MAX(done, 1);
     }
     bitplanes->fetched_to = slot;
 }
 
-static int planes_to_fetch(const Bitplanes *bitplanes)
-{
-    if (!bitplanes_pending(bitplanes))
-        return 0;
-    return bitplanes->fetched_to < bitplanes->steady_from ? DENISE_PLANES : bitplanes->planes;
-}
-
-static Span plane_span(const Bitplanes *bitplanes, ChipRam ram, int plane)
-{
-    if (bitplanes->fetched_to < bitplanes->steady_from)
-        return bitplanes->steady_from > bitplanes->end - UNIT_SLOTS
-                   ? whole_span(ram) /* a change of resolution may add the modulo and then fetch again */
-                   : chip_span(ram, bitplanes->pointers[plane], MAX_PLANE_LINE_BYTES);
-    unsigned slots = (unsigned)(bitplanes->end - bitplanes->fetched_to + bitplanes->round_slots - 1);
-    return chip_span(ram, bitplanes->pointers[plane], 2 * (slots >> __builtin_ctz((unsigned)bitplanes->round_slots)));
-}
-
-bool bitplanes_will_read(const Bitplanes *bitplanes, ChipRam ram, Span span)
-{
-    for (int plane = planes_to_fetch(bitplanes); plane--;)
-        if (spans_overlap(plane_span(bitplanes, ram, plane), span))
-            return true;
-    return false;
-}
-
-Span bitplanes_hull(const Bitplanes *bitplanes, ChipRam ram)
+Span bitplanes_fetches_among(const Bitplanes *bitplanes, ChipRam ram, Span among)
 {
     Span hull = {0};
-    for (int plane = planes_to_fetch(bitplanes); plane--;)
-        hull = spans_hull(hull, plane_span(bitplanes, ram, plane));
+    if (!bitplanes_pending(bitplanes))
+        return hull;
+    bool steady = bitplanes->fetched_to >= bitplanes->steady_from;
+    /* A change of resolution in the last unit may add the modulo and then fetch again. */
+    if (bitplanes->fetched_to < bitplanes->resolution_from && bitplanes->resolution_from > bitplanes->end - UNIT_SLOTS)
+        return whole_span(ram);
+    unsigned slots = (unsigned)(bitplanes->end - bitplanes->fetched_to + bitplanes->round_slots - 1);
+    unsigned bytes = steady ? 2 * (slots >> __builtin_ctz((unsigned)bitplanes->round_slots)) : MAX_PLANE_LINE_BYTES;
+    for (int plane = steady ? bitplanes->planes : DENISE_PLANES; plane--;) {
+        Span words = chip_span(ram, bitplanes->pointers[plane], bytes);
+        if (spans_overlap(words, among))
+            hull = spans_hull(hull, words);
+    }
     return hull;
 }

@@ -19,6 +19,7 @@ typedef struct {
     int first, stop, end;
     int steady_from; /* from here, each round fetches `planes` words in `round_slots` */
     int planes, round_slots;
+    int old_round_slots, resolution_from; /* before that slot, rounds were of this length */
     int fetched_to;
 } Bitplanes;
 
@@ -33,7 +34,14 @@ static inline bool bitplanes_pending(const Bitplanes *bitplanes)
     return bitplanes->fetched_to < bitplanes->end;
 }
 
-/* Whether what is still to be fetched in this line may lie in the span. */
-bool bitplanes_will_read(const Bitplanes *bitplanes, ChipRam ram, Span span);
-/* A span that holds all of it. */
-Span bitplanes_hull(const Bitplanes *bitplanes, ChipRam ram);
+/* Holds each word in `among` that is still to be fetched in this line. */
+Span bitplanes_fetches_among(const Bitplanes *bitplanes, ChipRam ram, Span among);
+
+/* A quick test: false only if the word is not one of them. */
+static inline bool bitplanes_are_near(const Bitplanes *bitplanes, ChipRam ram, uint32_t offset)
+{
+    bool near = bitplanes->fetched_to < bitplanes->steady_from;
+    for (int plane = 0; plane < DENISE_PLANES; plane++)
+        near |= ((offset - bitplanes->pointers[plane]) & ram.mask) < MAX_PLANE_LINE_BYTES;
+    return near;
+}

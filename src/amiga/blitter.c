@@ -3,11 +3,6 @@
 
 enum { BLTSIZE_WIDTH_BITS = 6, LINE_ROUND_STEPS = 4, LAST_WRITE_STEPS = 2 };
 
-static bool uses(const BlitSequence *sequence, BlitChannel channel)
-{
-    return sequence->channels >> channel & 1;
-}
-
 static void add_step(BlitSequence *sequence, BlitChannel channel)
 {
     if (channel != CHANNEL_COUNT)
@@ -21,10 +16,10 @@ static void plan_block(BlitSequence *sequence, const BlitPath *path)
     sequence->channels =
         (uint8_t)(!!(path->con0 & BLTCON0_USEA) << CHANNEL_A | !!(path->con0 & BLTCON0_USEB) << CHANNEL_B |
                   !!(path->con0 & BLTCON0_USEC) << CHANNEL_C | !!(path->con0 & BLTCON0_USED) << CHANNEL_D);
-    bool c = uses(sequence, CHANNEL_C), d = uses(sequence, CHANNEL_D);
+    bool c = blit_uses(sequence, CHANNEL_C), d = blit_uses(sequence, CHANNEL_D);
     sequence->idles_after_write = d && !c && path->con1 & (BLTCON1_IFE | BLTCON1_EFE);
-    add_step(sequence, uses(sequence, CHANNEL_A) ? CHANNEL_A : CHANNEL_COUNT);
-    if (uses(sequence, CHANNEL_B))
+    add_step(sequence, blit_uses(sequence, CHANNEL_A) ? CHANNEL_A : CHANNEL_COUNT);
+    if (blit_uses(sequence, CHANNEL_B))
         add_step(sequence, CHANNEL_B);
     if (c)
         add_step(sequence, CHANNEL_C);
@@ -68,7 +63,7 @@ uint64_t blit_uneven_bus_steps(const BlitSequence *sequence, uint32_t step)
     uint64_t idle = 0;
     if (step < sequence->steady_start) {
         /* The start steps are idle, and the first round of a block has nothing to write yet. */
-        bool lacks_write = !sequence->line && uses(sequence, CHANNEL_D);
+        bool lacks_write = !sequence->line && blit_uses(sequence, CHANNEL_D);
         uint64_t first_idle =
             (1U << BLIT_START_STEPS) - 1 + ((unsigned)lacks_write << (BLIT_START_STEPS + sequence->last_busy_step));
         idle = step < 64 ? first_idle >> step : 0;
@@ -89,11 +84,10 @@ static Span line_span(const BlitPath *path, ChipRam ram, uint32_t dots)
     return spans_hull(rows, chip_span(ram, path->pointers[CHANNEL_D], 2));
 }
 
-/* Holds the channel's next words. */
-static Span channel_span(const Blitter *blitter, ChipRam ram, BlitChannel channel, uint32_t words)
+Span blitter_span(const Blitter *blitter, ChipRam ram, BlitChannel channel, uint32_t words)
 {
     const BlitPath *path = &blitter->path;
-    if (!uses(&blitter->sequence, channel) || !words)
+    if (!blit_uses(&blitter->sequence, channel) || !words)
         return (Span){0};
     if (blitter->sequence.line)
         return line_span(path, ram, words);
@@ -101,7 +95,7 @@ static Span channel_span(const Blitter *blitter, ChipRam ram, BlitChannel channe
     int32_t column = channel == CHANNEL_D ? path->d_column : path->column, row_bytes = 2 * path->width;
     int32_t rows = (int32_t)(((uint32_t)column + words - 1) / path->width);
     int32_t to_last_row = rows * (row_bytes + path->modulos[channel]);
-    int32_t low = MIN(to_last_row, 0) - 2 * column - (channel != CHANNEL_D && blitter->steps_done ? 2 : 0);
+    int32_t low = MIN(to_last_row, 0) - 2 * column - (channel != CHANNEL_D && blitter->phase ? 2 : 0);
     int32_t high = MAX(to_last_row, 0) - 2 * column + row_bytes;
     return chip_span(ram, path->pointers[channel] + (uint32_t)(path->con1 & BLTCON1_DESC ? 2 - high : low),
                      (uint32_t)(high - low));
@@ -110,12 +104,12 @@ static Span channel_span(const Blitter *blitter, ChipRam ram, BlitChannel channe
 static void find_spans(Blitter *blitter, ChipRam ram)
 {
     for (BlitChannel channel = 0; channel < CHANNEL_COUNT; channel++)
-        blitter->spans[channel] = channel_span(blitter, ram, channel, blitter->sequence.words);
+        blitter->spans[channel] = blitter_span(blitter, ram, channel, blitter->sequence.words);
 }
 
 Span blitter_due_writes(const Blitter *blitter, ChipRam ram)
 {
-    return channel_span(blitter, ram, CHANNEL_D,
+    return blitter_span(blitter, ram, CHANNEL_D,
                         (blitter->steps_due - blitter->steps_done) / blitter->sequence.round_steps + 2);
 }
 
@@ -150,6 +144,7 @@ void blitter_start(Blitter *blitter, ChipRam ram, uint16_t bltsize)
     sequence->bus_pattern =
         pattern << BLIT_START_STEPS | (pattern >> (BLIT_CYCLE_STEPS - BLIT_START_STEPS)) % (1 << BLIT_START_STEPS);
     blitter->steps_due = blitter->steps_done = 0;
+    blitter->phase = 0;
     blitter->active = blitter->busy = true;
     find_spans(blitter, ram);
 }

@@ -49,6 +49,7 @@ typedef struct {
     Span spans[CHANNEL_COUNT]; /* each holds all that the channel has yet to touch, or is empty */
     uint32_t steps_due, steps_done;
     int due_to, done_to; /* the hpos that each count belongs to */
+    uint8_t phase;       /* of the next step to do, in its round */
     bool active;         /* until the last write */
     bool busy;           /* BBUSY */
 } Blitter;

@@ -4,6 +4,14 @@
 #include "amiga/blitter.h"
 #include "amiga/registers.h"
 
+static inline bool blit_uses(const BlitSequence *sequence, BlitChannel channel)
+{
+    return sequence->channels >> channel & 1;
+}
+
+/* Holds the channel's next words. */
+Span blitter_span(const Blitter *blitter, ChipRam ram, BlitChannel channel, uint32_t words);
+
 /* The barrel shifter: bits leave one word and enter the next, to the right, or to the left if descending. */
 static inline uint16_t blit_shift(uint16_t old, uint16_t word, unsigned count, bool descending)
 {

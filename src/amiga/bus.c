@@ -10,9 +10,9 @@ enum { CIA_HOLD_SLOTS = 3 };
 static int take_slot(Board *board, int hpos)
 {
     Amiga *amiga = &board->amiga;
-    int slot = amiga->slots.grants[hpos];
-    if (slot >= amiga->horizon)
+    if (amiga->slots.grants[hpos] > amiga->horizon)
         return chips_grant_slot(board, hpos);
+    int slot = slots_grant(&amiga->slots, hpos);
     amiga->chips_hpos = slot + 1;
     return slot;
 }

@@ -10,7 +10,7 @@ typedef struct {
     unsigned value;
 } BusRead;
 
-enum { ACCESS_SLOTS = 2, CIAA_PRA_WORD = 0xBFE000 };
+enum { CIAA_PRA_WORD = 0xBFE000 };
 
 /* An odd address reads the word that holds that byte. */
 BusRead bus_slow_read(Board *board, int hpos, uint32_t address);

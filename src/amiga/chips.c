@@ -53,20 +53,17 @@ static void ring_alarms(Board *board)
     }
 }
 
-int chips_next_fixed_event(const Amiga *amiga)
-{
-    return MIN(MIN(amiga->beam.line_slots, alarm_hpos(amiga)) - 1, amiga->copper.next_slot);
-}
-
 void chips_schedule(Board *board)
 {
     Amiga *amiga = &board->amiga;
     const Blitter *blitter = &amiga->blitter;
-    int event = chips_next_fixed_event(amiga);
+    int event = MIN(MIN(amiga->beam.line_slots, alarm_hpos(amiga)) - 1, amiga->copper.next_slot);
+    amiga->next_fixed_event = event;
     if (blitter_runs(amiga))
         event = MIN(event, blitter_earliest_milestone(blitter, blitter_cursor(blitter)));
     amiga->next_event = event;
-    amiga->horizon = blitter->active || board->sees_every_access || counts_waits(board) ? 0 : event;
+    amiga->horizon =
+        blitter->active || board->sees_every_access || counts_waits(board) ? 0 : (unsigned)(event - 1 + ACCESS_SLOTS);
 
     const Interrupts *interrupts = &amiga->interrupts;
     Clock sampled_at = amiga->cpu.activity == M68K_STOPPED ? chips_now(amiga) : amiga->cpu.sampled_at;
@@ -89,7 +86,7 @@ void chips_pass_milestone(Board *board)
     if (blitter->steps_due == sequence->end) {
         blitter->active = false;
         memset(blitter->spans, 0, sizeof blitter->spans);
-        if (amiga->copper.state == COPPER_WAITING && amiga->copper.next_slot == HPOS_NEVER)
+        if (amiga->copper.next_slot == COPPER_HELD)
             copper_wake(board, amiga->chips_hpos - 1 + (sequence->line ? LINE_DRAW_TAIL_SLOTS : 0));
     } else if (!sequence->idles_after_write) {
         /* The idle step before the last write needs no slot. */
@@ -202,7 +199,7 @@ static void count_wait(AmigaWatch *watch, SlotOwner owner)
 
 static bool wait_for_dma(const Amiga *amiga, Contest *contest, int limit)
 {
-    contest->slot = MIN(amiga->slots.grants[contest->slot], limit);
+    contest->slot = MIN(slots_grant(&amiga->slots, contest->slot), limit);
     return contest->slot < limit;
 }
 
@@ -223,7 +220,7 @@ static bool wait_for_blitter(Board *board, Contest *contest, int limit)
     blitter->steps_due = cursor.step;
     blitter->due_to = amiga->chips_hpos = cursor.slot;
     if (end == CONTEST_STOLEN)
-        slots_deny(&amiga->slots, contest->slot, SLOT_CPU);
+        slots_deny(&amiga->slots, contest->slot, 1);
     if (cursor.step == blitter_milestone(blitter)) {
         chips_pass_milestone(board);
         chips_schedule(board);
@@ -240,7 +237,7 @@ static bool offer_to_copper(Board *board, Contest *contest)
     bool blitter_started = amiga->blitter.due_to <= contest->slot;
     copper_step(board);
     chips_schedule(board);
-    if (!amiga->slots.denied[contest->slot])
+    if (!slots_is_denied(&amiga->slots, contest->slot))
         return false;
     const BlitSequence *sequence = &amiga->blitter.sequence;
     if (blitter_started && blitter_runs(amiga) && amiga->blitter.due_to == contest->slot + 1)

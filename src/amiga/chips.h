@@ -9,8 +9,6 @@
 int chips_run_to(Board *board, int hpos);
 /* Works out `next_event`, `horizon` and `due`, after anything that may change them. */
 void chips_schedule(Board *board);
-/* The first slot with an event, leaving the blitter aside. */
-int chips_next_fixed_event(const Amiga *amiga);
 /* The CPU asks for the chip bus at `hpos`. Returns the slot that it gets, and runs the chips through it. */
 int chips_grant_slot(Board *board, int hpos);
 void chips_set_alarm(Amiga *amiga, Alarm alarm, Clock clock);
@@ -33,17 +31,12 @@ static inline int chips_catch_up(Board *board, int hpos)
     return hpos;
 }
 
+/* As the copper's `next_slot`: the beam has come, but the blitter has not finished. */
+enum { COPPER_HELD = HPOS_NEVER + 1 };
+
 static inline bool blitter_runs(const Amiga *amiga)
 {
     return amiga->blitter.active && amiga_dma_on(amiga, DMACON_BLTEN);
-}
-
-/* The copper or the CPU takes a slot before the blitter can. The blitter's steps up to it must have been counted. */
-static inline void chips_claim_slot(Amiga *amiga, int slot, SlotOwner owner)
-{
-    slots_deny(&amiga->slots, slot, owner);
-    amiga->chips_hpos = slot + 1;
-    amiga->blitter.due_to = MAX(amiga->blitter.due_to, slot + 1);
 }
 
 static inline bool counts_waits(const Board *board)
@@ -72,6 +65,8 @@ void dma_end_line(Board *board);
 /* After a write to a register on which the plan of the slots, or the place of the data, may depend. */
 void dma_replan_planes(Amiga *amiga, int from);
 void dma_replan_early(Amiga *amiga);
+/* These channels' words of this line are not to be put off. */
+void dma_hasten_audio(Amiga *amiga, unsigned channels);
 /* Runs Paula up to `clock`, and collects her interrupts. */
 void dma_run_paula(Board *board, Clock clock);
 

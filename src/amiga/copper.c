@@ -173,7 +173,7 @@ static void step_off_bus(Amiga *amiga, int slot, bool free)
     if (copper->state == COPPER_WOKEN) {
         copper->state = COPPER_LOADING_PC_WOKEN;
     } else if (copper->state == COPPER_WAITING && waits_for_blitter(amiga)) {
-        copper->next_slot = HPOS_NEVER;
+        copper->next_slot = COPPER_HELD;
     } else if (free) {
         switch (copper->state) {
         case COPPER_DECODING: copper->state = copper->second & COPPER_SKIP ? COPPER_SKIPPING : COPPER_WAITING; break;
@@ -187,7 +187,7 @@ static void step_off_bus(Amiga *amiga, int slot, bool free)
         default: load_pc(copper);
         }
     }
-    if (copper->state == COPPER_WAITING && copper->next_slot != HPOS_NEVER)
+    if (copper->state == COPPER_WAITING && copper->next_slot < HPOS_NEVER)
         copper->next_slot = waking_slot(copper, beam, copper->next_slot);
 }
 
@@ -207,7 +207,10 @@ void copper_step(Board *board)
     } else if (copper->state == COPPER_LOADING_PC && !free) {
         load_pc(copper);
     } else if (free || wasted) {
-        chips_claim_slot(amiga, slot, SLOT_COPPER);
+        /* The blitter's steps have been counted up to here. */
+        slots_deny(&amiga->slots, slot, 1);
+        amiga->chips_hpos = slot + 1;
+        amiga->blitter.due_to = MAX(amiga->blitter.due_to, slot + 1);
         if (free)
             step_on_bus(board, slot);
     }

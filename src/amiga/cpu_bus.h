@@ -5,9 +5,10 @@
 
 typedef struct {
     Board *board;
-    int64_t hpos;
+    uint64_t hpos;
 } Bus;
 
+#define BUS_FETCHES_QUICKLY
 #include "amiga/m68k/core.h"
 
 ALWAYS_INLINE Amiga *bus_amiga(Bus *bus)
@@ -22,7 +23,7 @@ ALWAYS_INLINE M68k *bus_cpu(Bus *bus)
 
 ALWAYS_INLINE uint64_t bus_time(Bus *bus)
 {
-    return bus_amiga(bus)->beam.line_start + (Clock)bus->hpos;
+    return bus_amiga(bus)->beam.line_start + bus->hpos;
 }
 
 ALWAYS_INLINE void bus_idle(Bus *bus, unsigned clocks)
@@ -38,7 +39,7 @@ ALWAYS_INLINE uint64_t before_call(Bus *bus)
 
 ALWAYS_INLINE void after_call(Bus *bus)
 {
-    bus->hpos = watch_done(bus->board);
+    bus->hpos = (unsigned)watch_done(bus->board);
 }
 
 static NEVER_INLINE int tell_of_access(Board *board, int hpos, uint32_t address, unsigned size, bool writes,
@@ -52,33 +53,42 @@ ALWAYS_INLINE void watch_access(Bus *bus, uint32_t address, unsigned size, bool 
 {
     const AmigaWatch *watch = bus->board->watch;
     if (WATCHED && UNLIKELY(address % ADDRESS_SPACE - watch->range_start < watch->range_size))
-        bus->hpos = tell_of_access(bus->board, (int)bus->hpos, address, size, writes, value);
+        bus->hpos = (unsigned)tell_of_access(bus->board, (int)bus->hpos, address, size, writes, value);
 }
 
 /* Takes the access's time and returns true, if nothing but the table of grants is concerned in it. */
 ALWAYS_INLINE bool take_granted_slot(Bus *bus, uint32_t page)
 {
     Amiga *amiga = bus_amiga(bus);
-    int slot = (amiga->slots.grants + page_grants(page))[bus->hpos];
-    if (UNLIKELY(slot >= amiga->horizon))
+    const uint8_t *lane = amiga->slots.grants + page_grants(page);
+    __asm__("" : "+r"(lane)); /* keeps that sum off the chain from one hpos to the next */
+    uint8_t end = lane[bus->hpos];
+    if (UNLIKELY(end > amiga->horizon))
         return false;
-    bus->hpos = slot + ACCESS_SLOTS;
+    bus->hpos = end;
     return true;
 }
 
 ALWAYS_INLINE uint16_t read_slowly(Bus *bus, uint32_t address)
 {
     BusRead read = bus_slow_read(bus->board, (int)bus->hpos, address);
-    bus->hpos = read.hpos;
+    bus->hpos = (unsigned)read.hpos;
     return (uint16_t)read.value;
+}
+
+ALWAYS_INLINE bool bus_fetch_quickly(Bus *bus, uint32_t address, uint16_t *word)
+{
+    uint32_t page = page_of(bus_amiga(bus), address);
+    if (!take_granted_slot(bus, page))
+        return false;
+    *word = load_word(bus_amiga(bus)->memory + memory_offset(page, address));
+    return true;
 }
 
 ALWAYS_INLINE uint16_t bus_fetch(Bus *bus, uint32_t address)
 {
-    uint32_t page = page_of(bus_amiga(bus), address);
-    if (take_granted_slot(bus, page))
-        return load_word(bus_amiga(bus)->memory + memory_offset(page, address));
-    return read_slowly(bus, address);
+    uint16_t word;
+    return bus_fetch_quickly(bus, address, &word) ? word : read_slowly(bus, address);
 }
 
 ALWAYS_INLINE uint16_t bus_read_word(Bus *bus, uint32_t address)
@@ -103,7 +113,7 @@ ALWAYS_INLINE void bus_write_word(Bus *bus, uint32_t address, uint16_t value)
     if (LIKELY(!span_holds(bus_amiga(bus)->guard, offset)) && take_granted_slot(bus, page))
         store_word(bus_amiga(bus)->memory + offset, value);
     else
-        bus->hpos = bus_slow_write_word(bus->board, (int)bus->hpos, address, value);
+        bus->hpos = (unsigned)bus_slow_write_word(bus->board, (int)bus->hpos, address, value);
 }
 
 ALWAYS_INLINE void bus_write_byte(Bus *bus, uint32_t address, uint8_t value)
@@ -113,12 +123,12 @@ ALWAYS_INLINE void bus_write_byte(Bus *bus, uint32_t address, uint8_t value)
     if (LIKELY(!span_holds(bus_amiga(bus)->guard, offset)) && take_granted_slot(bus, page))
         bus_amiga(bus)->memory[offset] = value;
     else
-        bus->hpos = bus_slow_write_byte(bus->board, (int)bus->hpos, address, value);
+        bus->hpos = (unsigned)bus_slow_write_byte(bus->board, (int)bus->hpos, address, value);
 }
 
 ALWAYS_INLINE bool bus_is_due(Bus *bus)
 {
-    return bus->hpos >= bus_amiga(bus)->due;
+    return (int)bus->hpos >= bus_amiga(bus)->due;
 }
 
 ALWAYS_INLINE unsigned bus_interrupt_level(Bus *bus, uint64_t time)
@@ -136,20 +146,20 @@ ALWAYS_INLINE unsigned bus_acknowledge(Bus *bus, unsigned level)
 /* A stopped CPU looks at its interrupt lines once in each bus cycle's time. */
 ALWAYS_INLINE void bus_wait(Bus *bus)
 {
-    int64_t cycles = (bus_amiga(bus)->due - bus->hpos + ACCESS_SLOTS - 1) / ACCESS_SLOTS;
-    bus->hpos += MAX(cycles, 1) * ACCESS_SLOTS;
+    int cycles = (bus_amiga(bus)->due - (int)bus->hpos + ACCESS_SLOTS - 1) / ACCESS_SLOTS;
+    bus->hpos += (unsigned)MAX(cycles, 1) * ACCESS_SLOTS;
 }
 
 ALWAYS_INLINE void bus_reset(Bus *bus)
 {
-    bus->hpos = bus_reset_chips(bus->board, (int)bus->hpos);
+    bus->hpos = (unsigned)bus_reset_chips(bus->board, (int)bus->hpos);
 }
 
 ALWAYS_INLINE bool bus_host_trap(Bus *bus, uint32_t address)
 {
     if (device_at(address) != DEVICE_ROM)
         return false;
-    bus->hpos = bus_call_system(bus->board, (int)bus->hpos, address % ADDRESS_SPACE);
+    bus->hpos = (unsigned)bus_call_system(bus->board, (int)bus->hpos, address % ADDRESS_SPACE);
     return true;
 }
 
@@ -166,7 +176,7 @@ ALWAYS_INLINE void bus_on_instruction(Bus *bus, uint32_t address, uint16_t opcod
         AmigaWatch *watch = bus->board->watch;
         watch->pc = address % ADDRESS_SPACE;
         if (UNLIKELY(watch->quiet_opcodes[address % ADDRESS_SPACE / 2] != opcode))
-            bus->hpos = tell_of_instruction(bus->board, (int)bus->hpos, opcode);
+            bus->hpos = (unsigned)tell_of_instruction(bus->board, (int)bus->hpos, opcode);
     }
 }
 
@@ -202,12 +212,12 @@ ALWAYS_INLINE void bus_on_exception(Bus *bus, unsigned vector, uint32_t from, ui
 ALWAYS_INLINE void bus_on_loop(Bus *bus, uint32_t from, uint32_t target)
 {
     if (UNLIKELY(*busy_loop_entry(bus->board, from) != from))
-        bus->hpos = poll_close_loop(bus->board, (int)bus->hpos, from, target);
+        bus->hpos = (unsigned)poll_close_loop(bus->board, (int)bus->hpos, from, target);
 }
 
 static void run_cpu(Board *board)
 {
-    Bus bus = {board, board->amiga.hpos};
+    Bus bus = {board, (unsigned)board->amiga.hpos};
     m68k_run(&bus);
     board->amiga.hpos = (int)bus.hpos;
 }

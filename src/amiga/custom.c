@@ -33,6 +33,7 @@ static void write_paula(Board *board, unsigned reg, uint16_t value)
     dma_settle(board);
     dma_run_paula(board, chips_now(&board->amiga));
     paula_write(&board->amiga.paula, reg, value);
+    dma_hasten_audio(&board->amiga, DMACON_AUDIO);
     dma_run_paula(board, chips_now(&board->amiga));
 }
 
@@ -51,6 +52,7 @@ static void write_dmacon(Board *board, uint16_t value, Writer writer)
     if (switched & DMACON_AUDIO) {
         dma_run_paula(board, chips_now(amiga));
         paula_set_audio_dma(&amiga->paula, channels_on(amiga->dmacon) & DMACON_AUDIO);
+        dma_hasten_audio(amiga, DMACON_AUDIO);
         dma_run_paula(board, chips_now(amiga));
     }
     if (switched & DMACON_COPEN)

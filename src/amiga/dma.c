@@ -62,18 +62,20 @@ static void fetch_to(Board *board, int hpos)
         bitplanes_fetch_to(&amiga->bitplanes, &amiga->slots, amiga_chip_ram(amiga), &amiga->denise, hpos);
 }
 
-/* Whether a word that is still to be fetched in this line may lie in the span. */
-static bool will_fetch(Amiga *amiga, Span span)
+/* Holds each word in `among` that is still to be fetched in this line. */
+static Span fetches_among(Amiga *amiga, Span among)
 {
     ChipRam ram = amiga_chip_ram(amiga);
+    Span hull = bitplanes_fetches_among(&amiga->bitplanes, ram, among);
     for (uint64_t slots = amiga->early_to_do; slots; slots &= slots - 1) {
         int slot = __builtin_ctzll(slots);
         uint32_t pointer = slot < FIRST_SPRITE_SLOT ? amiga->audio.pointers[audio_channel_of_slot(slot)]
                                                     : amiga->sprites.pointers[sprite_of_slot(slot)];
-        if (spans_overlap(chip_span(ram, pointer, 4), span))
-            return true;
+        Span words = chip_span(ram, pointer, 4);
+        if (spans_overlap(words, among))
+            hull = spans_hull(hull, words);
     }
-    return bitplanes_will_read(&amiga->bitplanes, ram, span);
+    return hull;
 }
 
 static void settle_blitter(Board *board)
@@ -81,16 +83,18 @@ static void settle_blitter(Board *board)
     Amiga *amiga = &board->amiga;
     Blitter *blitter = &amiga->blitter;
     ChipRam ram = amiga_chip_ram(amiga);
-    if (will_fetch(amiga, blitter->spans[CHANNEL_D]) && will_fetch(amiga, blitter_due_writes(blitter, ram))) {
-        /* The blitter races the beam, so the order of the slots matters. */
-        for (int slot = blitter->done_to; slot < blitter->due_to; slot++) {
-            if (!amiga->slots.owners[slot] && !amiga->slots.denied[slot]) {
-                fetch_to(board, slot);
-                blitter_work_to(blitter, ram, blitter->steps_done + 1);
-            }
-        }
-    } else {
+    Span raced = fetches_among(amiga, blitter->spans[CHANNEL_D]);
+    if (!raced.size || !spans_overlap(raced, blitter_due_writes(blitter, ram))) {
         blitter_work_to(blitter, ram, blitter->steps_due);
+        return;
+    }
+    /* The blitter races the beam, so the order of the slots matters. */
+    for (int slot = blitter->done_to; slot < blitter->due_to; slot++) {
+        if (amiga->slots.owners[slot] || slots_is_denied(&amiga->slots, slot))
+            continue;
+        if (span_holds(raced, blitter->path.pointers[CHANNEL_D] & ram.mask))
+            fetch_to(board, slot);
+        blitter_work_to(blitter, ram, blitter->steps_done + 1);
     }
 }
 
@@ -117,10 +121,14 @@ void dma_prepare_write(Board *board, uint32_t offset)
     /* Once a fetch is overdue in full, it costs no more to make it now, and that narrows the guard. */
     bool early_over = amiga->early_to_do && !(amiga->early_to_do & ~slots_before(amiga->chips_hpos));
     bool planes_over = bitplanes_pending(&amiga->bitplanes) && amiga->chips_hpos >= amiga->bitplanes.end;
-    if (matters || early_over || planes_over || will_fetch(amiga, (Span){offset, 2}))
-        dma_settle(board);
     ChipRam ram = amiga_chip_ram(amiga);
-    amiga->guard = amiga->early_to_do ? whole_span(ram) : bitplanes_hull(&amiga->bitplanes, ram);
+    bool settles = matters || early_over || planes_over ||
+                   ((amiga->early_to_do || bitplanes_are_near(&amiga->bitplanes, ram, offset)) &&
+                    fetches_among(amiga, (Span){offset, 2}).size);
+    if (settles)
+        dma_settle(board);
+    if (!amiga->early_to_do && (settles || amiga->guard.size == whole_span(ram).size))
+        amiga->guard = bitplanes_fetches_among(&amiga->bitplanes, ram, whole_span(ram));
 }
 
 /* Audio has the slots that Paula asked for. Sprites lose theirs to bitplanes, and need a slot to spare. */
@@ -145,16 +153,26 @@ void dma_replan_planes(Amiga *amiga, int from)
     dma_replan_early(amiga);
 }
 
+void dma_hasten_audio(Amiga *amiga, unsigned channels)
+{
+    FOR_EACH_IN(channel, channels & amiga->audio.requests.fetch) {
+        int slot = FIRST_AUDIO_SLOT + 2 * (int)channel;
+        if (slot >= amiga->chips_hpos)
+            chips_set_alarm(amiga, ALARM_AUDIO0 + channel, beam_clock(&amiga->beam, slot + 1));
+    }
+}
+
 static void take_audio_requests(Board *board)
 {
     Amiga *amiga = &board->amiga;
     dma_run_paula(board, amiga->beam.line_start);
-    AudioRequests requests = amiga->audio.requests = paula_take_requests(&amiga->paula);
-    /* A word that starts a sample may raise an interrupt, or bring one nearer, so it cannot be put off. */
-    FOR_EACH_IN(channel, requests.fetch)
-        if (requests.restart >> channel & 1 || amiga->paula.audio.channels[channel].state < AUDIO_HIGH_BYTE)
-            chips_set_alarm(amiga, ALARM_AUDIO0 + channel,
-                            beam_clock(&amiga->beam, FIRST_AUDIO_SLOT + 2 * (int)channel + 1));
+    amiga->audio.requests = paula_take_requests(&amiga->paula);
+    /* A word that starts or ends a sample may raise an interrupt, or bring one nearer. */
+    FOR_EACH_IN(number, amiga->audio.requests.fetch) {
+        const AudioChannel *channel = &amiga->paula.audio.channels[number];
+        if (channel->words_left == 1 || channel->state < AUDIO_HIGH_BYTE)
+            dma_hasten_audio(amiga, 1U << number);
+    }
 }
 
 void dma_start_line(Board *board)
@@ -177,7 +195,5 @@ void dma_end_line(Board *board)
     /* The widest fetch runs a slot past the line's end. */
     fetch_to(board, SLOT_TABLE_SIZE);
     amiga->blitter.done_to = amiga->blitter.due_to -= amiga->beam.line_slots;
-    if (amiga->slots.any_denied)
-        memset(amiga->slots.denied, SLOT_FREE, sizeof amiga->slots.denied);
-    amiga->slots.any_denied = false;
+    memset(amiga->slots.denied, 0, sizeof amiga->slots.denied);
 }

@@ -41,34 +41,30 @@ static uint32_t take_immediate(Walk *walk, OperandSize size)
     return size == SIZE_LONG ? first << 16 | take_word(walk) : first & mask_of(size);
 }
 
-/* Whether a read has no effect, and its value changes only at events, apart from restless bits. */
-static bool is_calm(const Amiga *amiga, uint32_t address)
+/* Returns the word's restless bits. A read must have no effect, and its value must change only at events. A device
+ * may be read once, as only its last value is remembered. */
+static uint32_t read_word(Walk *walk, uint32_t address)
 {
     enum {
         CALM_REGISTERS = 1U << DMACONR | 1U << VPOSR | 1U << VHPOSR | 1U << JOY0DAT | 1U << JOY1DAT | 1U << POTGOR |
                          1U << INTENAR | 1U << INTREQR
     };
-    if (amiga_is_ram(amiga, address))
-        return true;
-    unsigned reg = custom_register_at(address);
-    if (device_at(address) == DEVICE_CUSTOM)
-        return reg <= INTREQR && CALM_REGISTERS >> reg & 1;
-    return address == CIAA_PRA_WORD;
-}
-
-/* Returns the word's restless bits. */
-static uint32_t read_word(Walk *walk, uint32_t address)
-{
     PollLoop *loop = walk->loop;
     address = address % ADDRESS_SPACE & ~1U;
-    bool ram = amiga_is_ram(walk->amiga, address);
-    /* Only the last value that a device gave is remembered. */
-    for (unsigned i = 0; i < loop->read_count; i++)
-        walk->refused |= !ram && custom_register_at(loop->reads[i]) == custom_register_at(address);
-    walk->refused |= loop->read_count == MAX_POLL_READS || !is_calm(walk->amiga, address);
-    if (!walk->refused)
-        loop->reads[loop->read_count++] = address;
-    return ram || address == CIAA_PRA_WORD ? 0 : restless_bits(custom_register_at(address));
+    unsigned reg = custom_register_at(address);
+    if (amiga_is_ram(walk->amiga, address)) {
+        walk->refused |= loop->ram_read_count == MAX_POLL_READS;
+        if (!walk->refused)
+            loop->ram_reads[loop->ram_read_count++] = memory_offset(page_of(walk->amiga, address), address);
+    } else if (device_at(address) == DEVICE_CUSTOM && reg <= INTREQR &&
+               (CALM_REGISTERS & ~loop->registers) >> reg & 1) {
+        loop->registers |= 1U << reg;
+        return restless_bits(reg);
+    } else {
+        walk->refused |= address != CIAA_PRA_WORD || loop->reads_buttons;
+        loop->reads_buttons = true;
+    }
+    return 0;
 }
 
 static uint32_t take_address(Walk *walk, AddressMode mode, unsigned number)

@@ -9,9 +9,12 @@ enum { MAX_POLL_BYTES = 48, MAX_POLL_READS = 4 };
 typedef struct {
     uint32_t from, target; /* the closing branch, and the head */
     uint32_t size;
-    uint32_t trail;                 /* the sum of its instructions' addresses */
-    uint32_t reads[MAX_POLL_READS]; /* the address of each word of data */
-    unsigned read_count;
+    uint32_t trail; /* the sum of its instructions' addresses */
+    /* The data that it reads. */
+    uint32_t ram_reads[MAX_POLL_READS]; /* offsets in the machine's memory */
+    unsigned ram_read_count;
+    uint32_t registers; /* a bit for each custom register, by its offset */
+    bool reads_buttons;
     uint8_t base_registers; /* a bit for each address register that those depend on */
     bool leaves_residue;    /* restless bits stay in a register or a flag, though they steer nothing */
 } PollLoop;

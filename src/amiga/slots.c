@@ -1,6 +1,7 @@
 #include "amiga/slots.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 enum { EARLY_REFRESH_SLOTS = 1 << 1 | 1 << 3 | 1 << 5 };
 
@@ -16,7 +17,7 @@ static void regrant(Slots *slots, int from, int last)
 {
     uint8_t grant = slots->grants[last + 1];
     for (int slot = last; slot >= 0 && (slot >= from || slots->owners[slot]); slot--) {
-        grant = slots->owners[slot] ? grant : (uint8_t)slot;
+        grant = slots->owners[slot] ? grant : (uint8_t)(slot + ACCESS_SLOTS);
         slots->grants[slot] = grant;
     }
 }
@@ -25,8 +26,8 @@ void slots_power_on(Slots *slots, int line_slots)
 {
     static const uint8_t no_planes[8];
     memset(slots->grants, NO_GRANT, sizeof slots->grants);
-    for (int hpos = 0; hpos < NO_GRANT; hpos++)
-        slots->grants[LANE_FAST * GRANT_TABLE_SIZE + hpos] = (uint8_t)hpos;
+    for (int hpos = 0; hpos + ACCESS_SLOTS < NO_GRANT; hpos++)
+        slots->grants[LANE_FAST * GRANT_TABLE_SIZE + hpos] = (uint8_t)(hpos + ACCESS_SLOTS);
     slots_set_planes(slots, line_slots, 0, 0, 0, no_planes);
 }
 
@@ -68,7 +69,7 @@ void slots_set_planes(Slots *slots, int line_slots, int from, int first, int end
         return;
     memcpy(slots->owners + from, plan + from, size);
     regrant(slots, from, LONG_LINE_SLOTS - 1);
-    slots->edition++;
+    slots->plan_hash = XXH3_64bits(slots->owners, sizeof slots->owners);
 }
 
 unsigned slots_count_free(const Slots *slots, int from, int to)

@@ -15,7 +15,6 @@ typedef enum {
     SLOT_SPRITE,
     SLOT_COPPER,
     SLOT_BLITTER,
-    SLOT_CPU,
 } SlotOwner;
 
 enum {
@@ -26,6 +25,7 @@ enum {
     /* The CPU runs ahead of the line's end by an instruction and an exception at most. */
     GRANT_TABLE_SIZE = 1024,
     NO_GRANT = 255,
+    ACCESS_SLOTS = 2, /* the CPU needs the bus for the first */
 };
 
 /* How an address is reached. One look-up then serves every access by the CPU. */
@@ -37,12 +37,13 @@ typedef enum {
 } Lane;
 
 typedef struct {
-    uint8_t grants[LANE_COUNT * GRANT_TABLE_SIZE]; /* the slot of an access that is asked for at each hpos */
+    /* For an access that is asked for at each hpos, the hpos at which it ends. */
+    uint8_t grants[LANE_COUNT * GRANT_TABLE_SIZE];
     uint8_t owners[SLOT_TABLE_SIZE];
-    uint8_t denied[SLOT_TABLE_SIZE]; /* SLOT_COPPER or SLOT_CPU where they have taken a slot before the blitter */
-    uint64_t early;                  /* a bit for each slot that audio or a sprite has */
-    uint32_t edition;                /* changes with the owners, other than audio and sprites */
-    bool any_denied;
+    uint64_t
+        denied[SLOT_TABLE_SIZE / 64 + 1]; /* a bit for each slot that the copper or the CPU took from the blitter */
+    uint64_t early;                       /* a bit for each slot that audio or a sprite has */
+    uint64_t plan_hash;                   /* of the owners, when the bitplanes' last changed */
 } Slots;
 
 static inline bool slot_is_plane(unsigned owner)
@@ -50,10 +51,23 @@ static inline bool slot_is_plane(unsigned owner)
     return owner - SLOT_PLANE1 <= SLOT_PLANE6 - SLOT_PLANE1;
 }
 
-static inline void slots_deny(Slots *slots, int slot, SlotOwner owner)
+/* The first free slot from `hpos` on. */
+static inline int slots_grant(const Slots *slots, int hpos)
 {
-    slots->denied[slot] = (uint8_t)owner;
-    slots->any_denied = true;
+    return slots->grants[hpos] - ACCESS_SLOTS;
+}
+
+/* `bits` counts from `slot`. */
+static inline void slots_deny(Slots *slots, int slot, uint64_t bits)
+{
+    unsigned place = (unsigned)slot % 64;
+    slots->denied[(unsigned)slot / 64] |= bits << place;
+    slots->denied[(unsigned)slot / 64 + 1] |= bits >> 1 >> (63 - place);
+}
+
+static inline bool slots_is_denied(const Slots *slots, int slot)
+{
+    return slots->denied[(unsigned)slot / 64] >> (unsigned)slot % 64 & 1;
 }
 
 void slots_power_on(Slots *slots, int line_slots);

@@ -6,6 +6,7 @@
 START_LINE  equ     $30
 LINE_CLOCKS equ     227
 FRAME_LINES equ     313
+E_PHASES    equ     5                       ; The E clock meets the beam the same way in every fifth frame
 LEVEL1      equ     $64
 LEVEL2      equ     $68
 LEVEL3      equ     $6c
@@ -19,11 +20,16 @@ display     macro
             even
             endm
 
-; name, routine, d6, d7, the copper's list after the start
+; name, routine, d6, d7, the copper's list after the start, and how many runs to add up if not one
 probe       macro
             dc.l    \2
             dc.w    \3,\4
             dc.l    \5
+            ifb     \6
+            dc.w    1
+            else
+            dc.w    \6
+            endif
             dc.b    \1,0
             even
             endm
@@ -45,13 +51,18 @@ super:      lea     CUSTOM,a5
             bsr     prepare
             lea     displays,a3
 .display:   lea     probes,a4
-.probe:     bsr     run_probe
-            move.l  d0,-(sp)
+.probe:     clr.l   -(sp)
+            move.w  12(a4),-(sp)
+.again:     bsr     run_probe
+            add.l   d0,2(sp)
+            subq.w  #1,(sp)
+            bne.s   .again
+            addq.l  #2,sp
             lea     8(a3),a0
             bsr     print
             moveq   #'/',d1
             bsr     send
-            lea     12(a4),a0
+            lea     14(a4),a0
             bsr     print
             move.l  a0,a4
             moveq   #' ',d1
@@ -365,10 +376,11 @@ displays:   display "blank",$0200,$38,$d0,$8000
 
 probes:     probe   "cpu",cpu_loop,0,600,copper_end
             probe   "cpu-odd",odd_loop,0,200,copper_end
-            probe   "cpu-cia",cia_loop,0,400,copper_end
+            probe   "cpu-cia",cia_loop,0,300,copper_end,E_PHASES
             probe   "cpu-with-copper",cpu_loop,0,600,copper_moves
             probe   "cpu-with-copper-waits",cpu_loop,0,600,copper_waits
             probe   "cpu-with-plane-changes",cpu_loop,0,600,copper_planes
+            probe   "cpu-with-width-changes",cpu_loop,0,600,copper_widths
             probe   "cpu-with-blit-d",busy_blit,$0100,400,copper_end
             probe   "cpu-with-blit-abcd",busy_blit,$0fca,400,copper_end
             probe   "blit-d",blit,$0100,0,copper_end
@@ -413,7 +425,7 @@ probes:     probe   "cpu",cpu_loop,0,600,copper_end
             probe   "latency-running",running_latency,0,100,copper_interrupts
             probe   "interrupts-soft",soft_interrupts,0,150,copper_end
             probe   "interrupts-blit",blit_interrupts,$09f0,100,copper_end
-            probe   "interrupts-cia",cia_interrupts,20,80,copper_end
+            probe   "interrupts-cia",cia_interrupts,20,60,copper_end,E_PHASES
             probe   "interrupts-audio",audio_interrupts,4,20,copper_end
             dc.l    0
 
@@ -462,7 +474,16 @@ copper_planes:
 line        set     START_LINE+2
             rept    200
             dc.w    line<<8|$41+(line&7)*2,$fffe,BPLCON0,$6200
-            dc.w    line<<8|$91+(line&15)*2,$fffe,BPLCON0,$2200,DDFSTOP,$b0+(line&3)*8
+            dc.w    line<<8|$91+(line&15)*2,$fffe,BPLCON0,$4200
+line        set     line+1
+            endr
+            dc.w    $ffff,$fffe
+
+copper_widths:
+line        set     START_LINE+2
+            rept    200
+            dc.w    line<<8|$21+(line&15)*2,$fffe,DDFSTRT,$38+(line&1)*8
+            dc.w    line<<8|$61+(line&15)*2,$fffe,DDFSTOP,$b0+(line&3)*8
 line        set     line+1
             endr
             dc.w    $ffff,$fffe
