@@ -21,6 +21,7 @@ typedef struct {
     const Pass *pass;
     Profile profile;
     GHashTable *indices; /* by a routine's address */
+    GHashTable *starts;  /* a C line -> where its function starts */
     unsigned loop_depth;
     bool began, awaits_blitter;
     /* Of the instruction that is running. */
@@ -49,11 +50,36 @@ static uint32_t label_before(const AmigaChecker *checker, uint32_t pc, uint32_t 
     return label ? pc - (offset - label->offset) : otherwise;
 }
 
-/* The time in a routine that only waits for the blitter is its caller's. The loop's own code goes by its labels. */
+/* A C function may be inlined in another, and in pieces. Its first piece there stands for it. */
+static uint32_t function_start(const Profiler *profiler, uint32_t pc, uint32_t otherwise)
+{
+    const AmigaChecker *checker = profiler->checker;
+    const SourceLine *line = target_line_at(checker->target, pc);
+    if (!line || !line->function || !is_authors_code(checker, pc))
+        return otherwise;
+    uint32_t address = GPOINTER_TO_UINT(g_hash_table_lookup(profiler->starts, line));
+    if (address)
+        return address;
+    address = label_before(checker, pc, pc);
+    for (const SourceLine *piece; address < pc; address += piece ? piece->size : 2) {
+        piece = target_line_at(checker->target, address);
+        if (piece && g_strcmp0(piece->function, line->function) == 0)
+            break;
+    }
+    g_hash_table_insert(profiler->starts, (void *)line, GUINT_TO_POINTER(address));
+    return address;
+}
+
+/* The time in a routine that only waits for the blitter, or that the C runtime calls, is its caller's.
+ * The loop's own code goes by its labels. */
 static int routine_now(Profiler *profiler, const CallStack *stack, uint32_t pc, bool entering)
 {
     enum { WAIT_ROUTINE_BYTES = 24 };
     unsigned depth = stack->depth;
+    for (; depth > profiler->loop_depth && !stack->calls[depth - 1].level && !is_authors_code(profiler->checker, pc) &&
+           !is_authors_code(profiler->checker, stack->calls[depth - 1].from);
+         depth--)
+        pc = stack->calls[depth - 1].from;
     const Call *top = depth > profiler->loop_depth ? &stack->calls[depth - 1] : NULL;
     if (top && !top->level && profiler->awaits_blitter &&
         (pc - top->target <= WAIT_ROUTINE_BYTES || pc >= OS_ROM_START)) {
@@ -61,9 +87,12 @@ static int routine_now(Profiler *profiler, const CallStack *stack, uint32_t pc, 
         depth--;
     }
     const Call *call = depth > profiler->loop_depth || stack->interrupts ? &stack->calls[depth - 1] : NULL;
-    if (!call)
-        return routine_index(profiler, label_before(profiler->checker, pc, profiler->pass->loop->address), 0);
-    int index = routine_index(profiler, call->target, call->level ? 0 : call->from);
+    uint32_t routine = call ? call->target : label_before(profiler->checker, pc, profiler->pass->loop->address);
+    uint32_t start = function_start(profiler, pc, routine);
+    const SourceLine *line = target_line_at(profiler->checker->target, pc);
+    if (!call || (line && line->function && line->caller))
+        return routine_index(profiler, start, 0);
+    int index = routine_index(profiler, start, call->level ? 0 : call->from);
     g_array_index(profiler->profile.routines, RoutineShare, index).calls += entering && depth == stack->depth;
     return index;
 }
@@ -129,8 +158,9 @@ static int slowest_first(const void *left, const void *right)
 Profile profile_pass(AmigaChecker *checker, const Pass *pass)
 {
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    Profiler profiler = {
-        checker, pass, {.routines = g_array_new(false, false, sizeof(RoutineShare))}, indices, .routine = -1};
+    g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
+    Profiler profiler = {checker, pass,   {.routines = g_array_new(false, false, sizeof(RoutineShare))},
+                         indices, starts, .routine = -1};
     Runner *runner = checker->plain;
     /* An instant near the end of a line is counted in the next. */
     unsigned first = pass->began.frame - (pass->began.line == 0 && pass->began.frame > 1);
