@@ -70,7 +70,11 @@ static bool list_goes_on(const AmigaChecker *checker, uint32_t address)
         CopperStep step = step_at(&checker->actual->board->amiga, at);
         if (ends_list(&step))
             return true;
-        slips += !is_plausible(&step);
+        /* Room that was set aside for more instructions. */
+        bool is_blank = !step.first && !step.second;
+        if (slips && is_blank && label_at(checker, at))
+            return false;
+        slips += is_blank ? !slips : !is_plausible(&step);
     }
     return false;
 }

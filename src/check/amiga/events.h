@@ -17,12 +17,14 @@ typedef struct {
     bool by_copper, exists;
 } Writer;
 
+typedef struct Poll Poll;
 typedef struct Wait Wait;
 typedef struct Pass Pass;
 
 /* A wait lets the main program go on. */
 typedef struct {
     Wait *wait;
+    Poll *held_by; /* its own poll, or an earlier test of the same loop; NULL if it did not have to wait */
     Instant arrived;
     uint64_t idle_clocks; /* since then, without the time in interrupts */
     uint64_t held_clocks; /* from the first test that failed to the last */

@@ -29,8 +29,11 @@ static bool is_code(const AmigaChecker *checker, uint32_t address)
 {
     const SourceLine *line = target_line_at(checker->target, address);
     int hunk = hunk_at(checker, address);
+    /* Opcodes that the assembler lacks are written as data. */
+    uint16_t opcode = amiga_peek_word(&checker->actual->board->amiga, address & ~1U);
     if (line)
-        return line->kind == LINE_INSTRUCTION || (line->kind == LINE_DATA && line->size == 2);
+        return line->kind == LINE_INSTRUCTION ||
+               (line->kind == LINE_DATA && (line->size == 2 || (line->size <= 8 && m68k_later_instruction(opcode))));
     return hunk >= 0 && program_executable(checker->target->program)->hunks[hunk].kind == HUNK_CODE;
 }
 
@@ -94,11 +97,26 @@ static void remark_remedy(AmigaChecker *checker, Finding *finding, const M68kFau
                    "fix: programs start in user mode; run this through exec's Supervisor or a TRAP");
 }
 
+static void report_overflow(AmigaChecker *checker, Crash *crash)
+{
+    const Call *call = &crash->stack.calls[crash->stack.depth - 1];
+    Finding *finding =
+        add_finding(checker, ODD_ADDRESS_RULE.name, SEVERITY_ERROR, code_place(checker, call->from), crash->at, 1,
+                    "%s is entered again and again without returning, until the stack overflows",
+                    routine_name(checker, call->target));
+    crash->stack.depth = MIN(crash->stack.depth, 4);
+    remark_call_stack(checker, finding, &crash->stack, call->from);
+}
+
 static void report_exception(AmigaChecker *checker, const Runner *ended, const M68kFault *fault)
 {
     Crash crash = {checker, .at = runner_last_instant(ended)};
     for (unsigned lead = 1; lead <= LEAD_FRAMES && !crash.last_good; lead *= 8)
         replay_crash(&crash, ended, lead);
+    if (crash.stack.depth == MAX_CALL_DEPTH) {
+        report_overflow(checker, &crash);
+        return;
+    }
     uint32_t instruction = fault->instruction & M68K_ADDRESS_MASK;
     uint32_t address = authors_address(checker, &crash.stack, crash.last_good ? crash.last_good : instruction);
     uint16_t opcode = amiga_peek_word(&ended->board->amiga, address);

@@ -274,6 +274,8 @@ static void learn(const Release *release)
     }
     wait->poll->model = wait->paces ? wait : model;
     wait->poll->is_idle_time |= wait->paces;
+    if (release->held_by && release->held_by->test.partial)
+        release->held_by->is_idle_time |= wait->paces;
 }
 
 static int64_t turn_at(Instant at, int line)

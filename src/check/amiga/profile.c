@@ -236,14 +236,20 @@ static Budget budget_of(AmigaChecker *checker, const Loop *loop)
     return budget;
 }
 
+/* Such as a delay at start-up. */
+static bool is_minor(const AmigaChecker *checker, const Loop *loop, const Loop *longest)
+{
+    bool has_work = loop->worst.work_clocks > frame_clocks(checker) / 100;
+    return loop->frames * (has_work ? LEAST_SHARE : 2) < longest->frames;
+}
+
 void add_budgets(AmigaChecker *checker)
 {
     g_autoptr(GPtrArray) loops = passes_loops(checker->passes);
     checker->report->budgets = g_array_new(false, false, sizeof(Budget));
     FOR_EACH_TALLY(const Loop, loop, loops)
     {
-        if (checker->report->budgets->len == MAX_BUDGETS ||
-            loop->frames * LEAST_SHARE < ((const Loop *)loops->pdata[0])->frames)
+        if (checker->report->budgets->len == MAX_BUDGETS || is_minor(checker, loop, loops->pdata[0]))
             continue;
         Budget budget = budget_of(checker, loop);
         g_array_append_val(checker->report->budgets, budget);

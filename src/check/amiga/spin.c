@@ -104,6 +104,9 @@ static void judge(AmigaChecker *checker, void *data)
     bool rests = poll && poll->test.polled == POLLS_NOTHING;
     if (!spin.pc || (!dead && (poll ? has_handlers || !rests : had_loop ? spin.reads_input : has_handlers)))
         return;
+    /* A branch to itself is how some programs answer a button. */
+    if (!dead && rests && had_loop && strcmp(input_script_spec(checker->playing.script), "none") != 0)
+        return;
     bool is_stuck = dead || (had_loop && !poll);
     if (is_stuck && comes_back(checker, &spin))
         return;

@@ -1,7 +1,7 @@
 #include "check/amiga/timeline.h"
 
 /* A snapshot takes about as long as a frame. The latest ones stay, as a rule may yet want them. */
-enum { INTERVAL_FRAMES = 32, RECENT_SNAPSHOTS = 3, MAX_SNAPSHOTS = 20, MEMORY_BYTES = 24 * MEGABYTE };
+enum { INTERVAL_FRAMES = 32, RECENT_SNAPSHOTS = 3, MAX_SNAPSHOTS = 12, MEMORY_BYTES = 14 * MEGABYTE };
 
 typedef struct {
     unsigned frame;

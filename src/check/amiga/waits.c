@@ -158,8 +158,8 @@ static void release(Runner *runner, Poll *poll, uint64_t now, int line)
 {
     Waiting *waiting = &runner->trail.waiting;
     Heard heard = {HEARD_RELEASE,
-                   .release = {wait_here(runner, poll), .line = line, .target = target_of(runner, &poll->test),
-                               .torn_line = waiting->torn_line}};
+                   .release = {wait_here(runner, poll), waiting->held_by, .line = line,
+                               .target = target_of(runner, &poll->test), .torn_line = waiting->torn_line}};
     heard.release.arrived = waiting->held_by ? waiting->arrived : runner_instant(runner, now);
     if (waiting->held_by) {
         uint64_t in_handlers = runner->trail.stack.interrupt_clocks - waiting->interrupt_clocks_at_arrival;

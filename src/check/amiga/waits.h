@@ -18,14 +18,14 @@ typedef struct {
 } Variable;
 
 /* A branch that closes a poll loop, or a STOP, which polls nothing. */
-typedef struct {
+struct Poll {
     PollBranch test;
     uint64_t variables; /* a bit for each that it may depend on */
     bool idles;         /* a STOP or a branch to itself, with nothing to do after it */
     const Wait *model;  /* a use of it that paces the program */
     bool is_guard;      /* it confirms what an earlier test found */
     bool is_idle_time;  /* it is known to wait for the frame, or to be part of such a wait */
-} Poll;
+};
 
 /* A poll, as reached by one chain of calls. */
 struct Wait {
