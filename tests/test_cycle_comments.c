@@ -155,6 +155,7 @@ static void needs_no_wsync_where_totals_outvote_one(G_GNUC_UNUSED void **state)
 
 static void accepts_any_path_and_other_conventions(G_GNUC_UNUSED void **state)
 {
+    assert_warns(SYNC "Loop dex\n bpl Loop\n nop ; 2 @06\n nop ; 2 @08\n nop ; 2 @10\n sta RESP0 ; 3 @53", "");
     assert_warns(
         SYNC " bcc Skip ; 2/3\n inc hue ; 5 = @07\nSkip sta PF0 ; 3 = @06\n sta PF1 ; 3 = @13\n sta PF2 ; 3 = @12/16",
         "");

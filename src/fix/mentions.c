@@ -38,7 +38,7 @@ static char sign_before(const char *start, const char *term)
 {
     while (term > start && strchr(" \t([", term[-1]))
         term--;
-    return term > start ? term[-1] : '\0';
+    return *(term > start ? term - 1 : "");
 }
 
 static void note_measure(Mentions *mentions, const char *label, const Spot *one, const Spot *other)

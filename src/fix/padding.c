@@ -46,9 +46,9 @@ static void add_padding(GArray *insertions, Revision *revision, const Gap *gap, 
     /* ALIGN goes on doing its job when the code above it changes. */
     g_autofree char *directive =
         (gap->next->address + bytes) % PAGE_BYTES == 0 ? g_strdup("align 256") : g_strdup_printf("ds %u", bytes);
-    Insertion insertion = {document, gap->number, 1,
-                           g_strdup_printf("%s%s " PADDING_MARK "%s", indent, directive, purpose),
-                           g_strdup_printf("`%s` (%u byte%s) %s", directive, bytes, plural(bytes), purpose)};
+    Insertion insertion = {
+        document, gap->number, 1, g_strdup_printf("%s%s " PADDING_MARK "%s", indent, directive, purpose),
+        g_strdup_printf("put in `%s` (%u byte%s), which %s", directive, bytes, plural(bytes), purpose)};
     g_array_append_val(insertions, insertion);
 }
 

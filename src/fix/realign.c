@@ -194,8 +194,21 @@ static char *run_objection(const Search *search, Version *version)
     return NULL;
 }
 
-/* Takes the revision. */
-static void try_revision(Search *search, Revision *revision, unsigned paddings, unsigned bytes)
+/* A `ds` or an ALIGN between the padding and the span may take the padding up. */
+static bool stays_put(const Version *version, const Move *move)
+{
+    const SourceLine *was = program_line_at(move->from->version->target->program, move->spans->offset);
+    const SourceLine *now = program_line_at(version->target->program, move->spans->offset);
+    const SourceLine *culprit = program_line_at(version->target->program, move->spans->culprit->offset);
+    bool is_same = was && now && now->offset == was->offset && g_str_equal(now->text, was->text);
+    if (!is_same || !move->spans->table)
+        return is_same && culprit && g_str_equal(culprit->text, move->spans->culprit->text);
+    const Symbol *table = program_label_at(version->target->program, move->spans->offset);
+    return table && table->offset == move->spans->table->offset;
+}
+
+/* Takes the revision. `move` is what made it, or NULL. */
+static void try_revision(Search *search, Revision *revision, const Move *move, unsigned paddings, unsigned bytes)
 {
     g_autoptr(GError) error = NULL;
     Version *version = version_assemble(revision, search->original->brief, &error);
@@ -203,7 +216,9 @@ static void try_revision(Search *search, Revision *revision, unsigned paddings, 
         object(search, assembly_objection(error, bytes));
         return;
     }
-    g_autofree char *objection = layout_objection(version, search->original, search->mentions);
+    g_autofree char *objection = move && stays_put(version, move)
+                                     ? g_strdup("it would stay where it is")
+                                     : layout_objection(version, search->original, search->mentions);
     objection = objection ? objection : run_objection(search, version);
     if (objection) {
         object(search, g_strdup_printf("with %u byte%s of padding, %s", bytes, plural(bytes), objection));
@@ -243,7 +258,7 @@ static void explore(Search *search)
         polished += is_cured(search->best);
         Revision *revision = revision_copy(from->version->revision);
         padding_write(revision, from->version->target->program, &move.padding, move.spans, move.span_count);
-        try_revision(search, revision, from->paddings + 1 + (move.padding.later_bytes > 0),
+        try_revision(search, revision, &move, from->paddings + 1 + (move.padding.later_bytes > 0),
                      from->bytes + move.padding.bytes + move.padding.later_bytes);
     }
 }
@@ -283,7 +298,7 @@ Version *realign(Version *original, Fix *fix)
     /* Padding that no longer does its job is better replaced than added to. */
     Revision *bare = revision_copy(original->revision);
     if (padding_remove_all(bare))
-        try_revision(&search, bare, 0, 0);
+        try_revision(&search, bare, NULL, 0, 0);
     else
         revision_free(bare);
     if (stages->len > 1)

@@ -73,7 +73,7 @@ static void note_step(Surveyor *surveyor, const Event *step, const Event *next)
     int row = event_line(step) - first_visible_line(target->tv), cycle = event_cycle(next);
     if (!surveyor->blanked && row >= 0 && row < visible_lines(target->tv) && surveyor->recent_count < KERNEL_GAP_CYCLES)
         surveyor->recent[surveyor->recent_count++] = visit;
-    visit->end_cycle = (int8_t)(visit->end_cycle == NOT_SEEN || visit->end_cycle == cycle ? cycle : VARIES);
+    visit->end_cycle = (int16_t)(visit->end_cycle == NOT_SEEN || visit->end_cycle == cycle ? cycle : VARIES);
 }
 
 /* For the end of an instruction that wrote to the TIA. */
@@ -97,7 +97,7 @@ static void read_events(Surveyor *surveyor, const Player *player)
         else if (event->kind == EVENT_TIA_WRITE && event->address == VBLANK)
             surveyor->blanked = event->value & VBLANK_ON;
         wrote |= event->kind == EVENT_TIA_WRITE || event->kind == EVENT_WSYNC;
-        if (event->kind != EVENT_STEP)
+        if (event->kind != EVENT_STEP || !surveyor->survey->visits)
             continue;
         if (step)
             note_step(surveyor, step, event);

@@ -17,7 +17,7 @@ enum { NOT_SEEN = -1, VARIES = -2 };
 /* Of the instruction at one site. */
 typedef struct {
     bool ran, in_picture;
-    int8_t end_cycle;         /* in the scanline, after start-up; or NOT_SEEN or VARIES */
+    int16_t end_cycle;        /* in the scanline, after start-up; or NOT_SEEN or VARIES */
     uint16_t lowest, highest; /* that an absolute address and an index have spanned */
 } Visit;
 

@@ -306,6 +306,21 @@ static bool is_outvoted(const Solver *solver, const Remark *remark, Arrival arri
     return cycles_meet(claim, later.sets[FROM_EARLIER]) && !cycles_meet(claim, later.sets[FROM_LAST]);
 }
 
+/* Below a delay loop, an author may give one total for its shortest run and the next for a longer one. */
+static bool is_another_pass(const Counts *counts, const Remark *remark, int shift)
+{
+    for (int i = remark->first - 1; i >= 0 && i >= remark->first - NEAR_STEPS && !counts->steps[i].syncs; i--) {
+        const Step *branch = &counts->steps[i];
+        if (!branch->ends_spin)
+            continue;
+        int period = 1 + branch->crosses;
+        for (const Step *step = counts->steps + branch->target; step <= branch; step++)
+            period += step->cycles;
+        return within_line(-shift) % period == 0;
+    }
+    return false;
+}
+
 static void judge_total(const Solver *solver, Remark *remark)
 {
     const Counts *counts = solver->counts;
@@ -330,6 +345,8 @@ static void judge_total(const Solver *solver, Remark *remark)
         cycles_meet(claim, sums_up_to(counts, remark, &is_certain)))
         return;
     if (!says_much(last) || !(says_much(real) || is_outvoted(solver, remark, arrival)))
+        return;
+    if (!says_much(real) && !moves_along && is_another_pass(counts, remark, cycles_distance(last, value)))
         return;
     remark->total = VERDICT_FALSE;
     remark->reached = reached;

@@ -19,6 +19,16 @@ static bool ends_flow(Operation operation)
     return operation == OP_JMP || operation == OP_RTS || operation == OP_RTI || operation == OP_JAM;
 }
 
+/* The boards that switch the whole window have their hotspots just below the vectors. */
+static bool switches_bank(const Step *step, size_t image_size)
+{
+    enum { FIRST_HOTSPOT = 0x1FE0, FIRST_VECTOR = 0x1FFC };
+    Instruction instruction = step->instruction;
+    unsigned address = instruction.operand % ADDRESS_SPACE;
+    return image_size > CART_WINDOW && instruction.mode >= MODE_ABS && address >= FIRST_HOTSPOT &&
+           address < FIRST_VECTOR;
+}
+
 static Step make_step(const SourceLine *line, const uint8_t *image)
 {
     uint8_t bytes[3] = {0};
@@ -86,7 +96,7 @@ GArray *flow_read(const Program *program)
         step.labelled = label && label->offset == line->offset;
         Step *last = steps->len ? &g_array_index(steps, Step, steps->len - 1) : NULL;
         if (last && !ends_flow(last->instruction.operation)) {
-            last->falls = last->line->offset + last->line->size == line->offset;
+            last->falls = last->line->offset + last->line->size == line->offset && !switches_bank(last, size);
             /* Data in the way may be run, as with the `.byte $2C` that skips an instruction. */
             step.open = !last->falls;
         }
