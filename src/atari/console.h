@@ -75,6 +75,9 @@ static inline double frame_rate(Tv tv, int lines)
     return (double)(tv == TV_PAL ? PAL_LINES_PER_SECOND : NTSC_LINES_PER_SECOND) / lines;
 }
 
+/* The frames that a television can lock to. */
+enum { SHORTEST_LINES = 230, LONGEST_LINES = 345 };
+
 /* The standard that a frame of this length is nearer to. */
 static inline Tv tv_for_lines(int lines)
 {

@@ -28,24 +28,23 @@ ALWAYS_INLINE uint8_t evaluate(Operation operation, uint8_t left, uint8_t right,
     return result;
 }
 
-/* Finds by trial which flags an operation reads and writes. */
+/* Finds by trial which flags an operation writes, and which of them bear on its result. */
 static void probe(Alu *alu, Operation operation)
 {
     static const uint8_t SAMPLES[] = {0x00, 0x01, 0x09, 0x40, 0x7F, 0x80, 0xFF};
-    const uint8_t tracked = TESTED_FLAGS | FLAG_D;
+    const uint8_t tracked = TESTED_FLAGS | FLAG_D, others = FLAG_N | FLAG_V | FLAG_Z;
+    const uint8_t inputs[] = {0, FLAG_C, FLAG_D};
+    bool has_operand = operation_reads(operation) || operation_modifies(operation);
     for (size_t pair = 0; pair < sizeof SAMPLES * sizeof SAMPLES; pair++) {
-        uint8_t left = SAMPLES[pair / sizeof SAMPLES], right = SAMPLES[pair % sizeof SAMPLES];
-        uint8_t from_clear = 0, from_set = tracked;
-        uint8_t plain = evaluate(operation, left, right, &from_clear);
-        evaluate(operation, left, right, &from_set);
-        alu->writes[operation] |= (from_clear | ~from_set) & tracked;
-        uint8_t with_carry = FLAG_C, in_decimal = FLAG_D;
-        alu->reads[operation] |= evaluate(operation, left, right, &with_carry) != plain ? FLAG_C : 0;
-        alu->reads[operation] |= evaluate(operation, left, right, &in_decimal) != plain ? FLAG_D : 0;
+        uint8_t left = SAMPLES[pair / sizeof SAMPLES], right = SAMPLES[pair % sizeof SAMPLES], plain = 0;
+        for (size_t i = 0; i < 2 * sizeof inputs; i++) {
+            uint8_t before = inputs[i / 2] | (i % 2 ? others : 0), after = before;
+            uint8_t result = evaluate(operation, left, right, &after);
+            plain = i ? plain : result;
+            alu->writes[operation] |= (before ^ after) & tracked;
+            alu->reads[operation] |= has_operand && result != plain ? inputs[i / 2] : 0;
+        }
     }
-    /* These leave a result in a register without changing it. */
-    if (!operation_reads(operation) && !operation_modifies(operation))
-        alu->reads[operation] = 0;
 }
 
 void alu_init(Alu *alu, Values *values)

@@ -1,13 +1,13 @@
-#include "check/atari/timer.h"
+#include "base/bits.h"
 #include "prove/engine.h"
 
 #include <string.h>
 
 enum {
-    LOOK_AHEAD_NODES = 24,
     MAX_STATES_BY_LINE = 6,
     MAX_STATE_BYTES = 64 << 20,
     ORDER_WORK_PER_STEP = 2,
+    STATES_COMPARED_PER_STEP = 8,
     QUEUE_WORDS = (2 * MAX_NODES + 100000) / 64,
 };
 
@@ -33,7 +33,9 @@ Analysis *analysis_new(const Checker *names, const Intents *intents, const Surve
     values_init(&analysis->values);
     alu_init(&analysis->alu, &analysis->values);
     board_init(&analysis->board, &names->target->cart);
-    states_init(&analysis->states, &analysis->values, board_ram_size(&analysis->board));
+    study_vectors(analysis);
+    states_init(&analysis->states, &analysis->values,
+                CELL_CART + board_ram_size(&analysis->board) + analysis->vector_count * CART_PAGES);
     graph_init(&analysis->graph, &analysis->board);
     analysis->rom_reads = rom_reads_new();
     analysis->queue = g_new0(uint64_t, QUEUE_WORDS);
@@ -103,42 +105,6 @@ Doubt *analysis_doubt(Analysis *analysis, const Node *node, DoubtKind kind)
     return doubt;
 }
 
-/* Those of the flags that the next few instructions may use before they write them. */
-static uint8_t flags_used(const Analysis *analysis, const Node *node, uint8_t flags, int nodes_left)
-{
-    Operation operation = node->instruction.operation;
-    uint8_t used = flags & (node->instruction.mode == MODE_REL ? flag_tested(operation) : analysis->alu.reads[operation]);
-    flags &= (uint8_t) ~(used | analysis->alu.writes[operation]);
-    for (unsigned i = 0; flags && nodes_left && i < node->edge_count; i++)
-        used |= flags_used(analysis, node->edges[i], flags, (nodes_left - 1) / (int)node->edge_count);
-    return used;
-}
-
-/* Whether a computed jump follows soon: through a pointer, or by RTS to an address just pushed. */
-static bool leads_to_dispatch(const Node *node, bool pushed, int nodes_left)
-{
-    Operation operation = node->instruction.operation;
-    if (node->instruction.mode == MODE_IND || operation == OP_RTS)
-        return operation != OP_RTS || pushed;
-    for (unsigned i = 0; nodes_left && i < node->edge_count; i++)
-        if (leads_to_dispatch(node->edges[i], pushed || operation == OP_PHA, (nodes_left - 1) / (int)node->edge_count))
-            return true;
-    return false;
-}
-
-void analysis_study(Analysis *analysis, Node *node)
-{
-    if (node->studied)
-        return;
-    node->studied = true;
-    node->intent = analysis->intents->by_site[node->site];
-    if (!node->in_rom)
-        return;
-    node->live_flags = flags_used(analysis, node, TESTED_FLAGS, LOOK_AHEAD_NODES);
-    node->dispatches = leads_to_dispatch(node, false, LOOK_AHEAD_NODES);
-    node->is_wait = instruction_polls(node->instruction) && site_is_wait(analysis->names, node->site, node->spot.pc);
-}
-
 void analysis_enqueue(Analysis *analysis, uint32_t rank)
 {
     analysis->queue[rank / 64] |= (uint64_t)1 << rank % 64;
@@ -170,6 +136,7 @@ static void put_in_order(Analysis *analysis)
         return;
     memset(analysis->queue, 0, (graph->by_rank->len / 64 + 1) * sizeof *analysis->queue);
     analysis->steps += graph_order(graph) / ORDER_WORK_PER_STEP;
+    study_indexes(graph);
     for (unsigned i = 0; i < graph->nodes->len; i++) {
         Node *node = graph->nodes->pdata[i];
         loop_resume(analysis, node);
@@ -178,15 +145,27 @@ static void put_in_order(Analysis *analysis)
     }
 }
 
+/* An index that is known tells which variable an instruction has tested or changed, and S where it will return to. */
+static bool differ_in_index(const State *one, const State *other, const Node *node)
+{
+    FOR_EACH_IN(reg, node->live_indexes | 1U << CELL_S)
+        if (one->cells[reg] != other->cells[reg] &&
+            (value_is_exact(one->cells[reg]) || value_is_exact(other->cells[reg])))
+            return true;
+    return false;
+}
+
 void analysis_merge(Analysis *analysis, State **list, State *state, const Node *node)
 {
     /* While a timer runs, it is the timer that keeps the count of lines. */
     bool by_line = analysis->parts_by_line && (state->waited || !state->setter);
-    unsigned apart = 0;
-    for (; *list; list = &(*list)->next) {
+    unsigned by_index_left = analysis_is_hurried(analysis) ? 0 : MAX_STATES_BY_INDEX, by_line_left = MAX_STATES_BY_LINE;
+    for (unsigned compared = 0; *list; list = &(*list)->next) {
         State *other = *list;
+        analysis->steps += ++compared % STATES_COMPARED_PER_STEP == 0;
         if (!states_match(other, state, node->live_flags) ||
-            (by_line && !range_covers(other->clock.line, state->clock.line) && ++apart < MAX_STATES_BY_LINE))
+            (by_index_left && differ_in_index(other, state, node) && --by_index_left) ||
+            (by_line && by_line_left && !range_covers(other->clock.line, state->clock.line) && --by_line_left))
             continue;
         state_join(&analysis->states, other, state);
         state_drop(&analysis->states, state);
@@ -201,7 +180,7 @@ void analysis_send(Analysis *analysis, Node *from, State *state, Spot spot)
 {
     Node *to = graph_follow(&analysis->graph, from, spot);
     put_in_order(analysis);
-    analysis_study(analysis, to);
+    study_node(analysis, to);
     if (!to->dispatches && to->instruction.operation != OP_RTS)
         state->case_number = 0;
     if (analysis->exhausted) {
@@ -236,7 +215,7 @@ static void drain(Analysis *analysis)
 static void begin_at(Analysis *analysis, Spot spot, State *state)
 {
     Node *node = graph_root(&analysis->graph, spot);
-    analysis_study(analysis, node);
+    study_node(analysis, node);
     analysis_merge(analysis, &node->waiting, state, node);
     analysis->graph.out_of_order = true;
 }

@@ -34,7 +34,7 @@ typedef struct {
     Sync *from, *to;
     bool start_up;
     bool under_timer; /* one may be running that is yet to be waited for */
-    Range cycles; /* from a wait, they count from the line in which the timer was set */
+    Range cycles;     /* from a wait, they count from the line in which the timer was set */
     Trail trail;
     Node *endless;
 } Passage;
@@ -61,8 +61,8 @@ typedef struct {
 
 /* What is known of one instruction, however it is called. */
 typedef struct {
-    bool crosses, stays; /* an indexed read or a branch */
-    Range base, index;   /* of a read that crosses */
+    bool crosses, stays;        /* an indexed read or a branch */
+    Range base, index;          /* of a read that crosses */
     ByteSet begins[2], ends[2]; /* if it is `timed`: its cycles in the line, after and during start-up */
 } SiteFacts;
 
@@ -86,11 +86,13 @@ typedef struct {
     RomRead *rom_reads;
     uint64_t *queue; /* a bit for each rank */
     uint32_t lowest_rank;
-    GPtrArray *frame_starts; /* of Heap */
+    GPtrArray *frame_starts;      /* of Heap */
     ByteSet landmarks[MAX_CELLS]; /* what each variable is compared with */
     RamSet counters;              /* variables that are worked out from themselves */
-    int64_t wiper;                /* the site that clears the TIA at power-on, or -1 */
-    bool parts_by_line;           /* paths that are on different lines of the frame are kept apart */
+    Cell vectors[MAX_VECTORS];    /* pointers that are jumped through, whose halves belong together */
+    unsigned vector_count;
+    int64_t wiper;      /* the site that clears the TIA at power-on, or -1 */
+    bool parts_by_line; /* paths that are on different lines of the frame are kept apart */
     uint64_t steps;
 
     /* The results. */
@@ -117,5 +119,5 @@ const Sync *analysis_run_stretch(Analysis *analysis, const Analysis *other, cons
 static inline uint64_t analysis_work(const Analysis *analysis)
 {
     enum { PAIRS_PER_STEP = 32 };
-    return analysis->steps + analysis->alu.effort / PAIRS_PER_STEP;
+    return analysis->steps + analysis->alu.effort / PAIRS_PER_STEP + analysis->states.blocks_joined / 2;
 }

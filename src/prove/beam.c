@@ -26,7 +26,8 @@ Sync *beam_sync_at(Analysis *analysis, Node *node, const State *state)
 static void record_passage(const State *state, Sync *to)
 {
     GPtrArray *passages = state->origin->passages;
-    Passage fresh = {state->origin, to, state->start_up > 0, state->setter && !state->waited, state->clock.since, state->trail, state->endless};
+    Passage fresh = {state->origin,      to,           state->start_up > 0, state->setter && !state->waited,
+                     state->clock.since, state->trail, state->endless};
     for (unsigned i = 0; i < passages->len; i++) {
         Passage *passage = passages->pdata[i];
         if (passage->to == to && passage->start_up == fresh.start_up) {
@@ -126,7 +127,8 @@ static bool may_have(const Step *step, Value value, uint8_t mask, bool set)
 /* Whether a write at this cycle and one at the next can give different playfields. */
 static bool playfield_shows(const Step *step, const State *state, unsigned index, int cycle)
 {
-    int first = tia_playfield_clock(cycle * CLOCKS_PER_CYCLE), end = tia_playfield_clock((cycle + 1) * CLOCKS_PER_CYCLE);
+    int first = tia_playfield_clock(cycle * CLOCKS_PER_CYCLE),
+        end = tia_playfield_clock((cycle + 1) * CLOCKS_PER_CYCLE);
     for (int way = 0; way < 3; way++) {
         bool reflected = way == 2;
         ClockSpan span = tia_playfield_span(index, way > 0, reflected);

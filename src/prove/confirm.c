@@ -36,12 +36,12 @@ static bool is_at(Place one, Place other)
     return (one.line || one.address != NO_ADDRESS) && same_place(place_editable(one), other);
 }
 
-static bool names_place(const Finding *finding, Place place)
+static bool notes_name(const Finding *finding, Place place)
 {
     for (unsigned i = 0; i < finding->notes->len; i++)
         if (is_at(place, g_array_index(finding->notes, Note, i).place))
             return true;
-    return is_at(place, finding->place);
+    return false;
 }
 
 /* Whether the finding is a run that breaks this very claim. */
@@ -53,45 +53,48 @@ static bool violates(const Finding *finding, const Claim *claim)
     case CLAIM_FRAME: return strcmp(finding->rule, "frame-length") == 0;
     default:
         if (strcmp(finding->rule, "page-cross") == 0)
-            return same_rule && names_place(finding, claim->cause);
-        return strcmp(finding->rule, claim->kind == CLAIM_TIMER ? "timer-overrun" : "line-overrun") == 0 &&
-               is_at(claim->to, finding->place) && names_place(finding, claim->from);
+            return same_rule && (is_at(claim->cause, finding->place) || notes_name(finding, claim->cause));
+        if (strcmp(finding->rule, claim->kind == CLAIM_TIMER ? "timer-overrun" : "line-overrun") != 0)
+            return false;
+        return (is_at(claim->to, finding->place) && notes_name(finding, claim->from)) ||
+               (claim->kind == CLAIM_TIMER && is_at(claim->from, finding->place));
     }
 }
 
-static bool is_known(const Report *report, const Finding *finding)
+static bool is_known(const GPtrArray *findings, const Finding *finding)
 {
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        const Finding *known = report->findings->pdata[i];
+    for (unsigned i = 0; i < findings->len; i++) {
+        const Finding *known = findings->pdata[i];
         if (strcmp(known->rule, finding->rule) == 0 && same_place(known->place, finding->place))
             return true;
     }
     return false;
 }
 
-static void run_trial(const Judge *judge, const InputScript *input, const ProveOptions *options, Report *violations)
+/* Returns the report that owns the findings that it adds to `violations`. */
+static Report *run_trial(const Target *target, const InputScript *input, const ProveOptions *options,
+                         GPtrArray *violations)
 {
-    const Target *target = judge->names->target;
     CheckOptions check = options->check;
     check.input = input;
-    g_autoptr(Report) report = check_target(target, &check);
+    Report *report = check_target(target, &check);
     if (options->explore_seconds && strcmp(input_script_spec(input), "none") == 0)
         explore(target, &check, &(ExploreOptions){options->explore_seconds, .threads = options->threads}, report);
-    judge->names->report->lines = judge->names->report->lines ? judge->names->report->lines : report->lines;
     for (unsigned i = 0; i < report->findings->len; i++) {
         Finding *finding = report->findings->pdata[i];
         if (!is_about_timing(finding) || is_known(violations, finding))
             continue;
-        /* What was explored has its note on the input already. */
-        GArray *notes = finding->notes;
+        /* Exploration has ended it with a note of the input, as report_adopt will again. */
         if (finding->input != report->input)
-            g_array_set_size(notes, notes->len - 1);
-        report_adopt(violations, finding, finding->input);
+            g_array_set_size(finding->notes, finding->notes->len - 1);
+        g_ptr_array_add(violations, finding);
     }
+    return report;
 }
 
 static void mark_violated(Proof *proof, const Finding *finding)
 {
+    proof->verdict = VERDICT_VIOLATED;
     for (unsigned i = 0; i < proof->claims->len; i++) {
         Claim *claim = &g_array_index(proof->claims, Claim, i);
         if (claim->verdict == VERDICT_VIOLATED || !violates(finding, claim))
@@ -99,8 +102,8 @@ static void mark_violated(Proof *proof, const Finding *finding)
         claim->verdict = VERDICT_VIOLATED;
         claim->conditional = false;
         claim->rule = finding->rule;
-        claim->reason = finding->message;
-        claim->cause = finding->place;
+        claim->reason = report_format(proof->report, "%s", finding->message);
+        claim->cause = (Place){finding->place.line, finding->place.address, .bank = finding->place.bank};
         claim->annotation = NULL;
     }
 }
@@ -123,7 +126,7 @@ static void report_contradictions(const Judge *judge, Proof *proof)
     }
     for (unsigned i = 0; contradictions->len && i < proof->claims->len; i++) {
         Claim *claim = &g_array_index(proof->claims, Claim, i);
-        claim->conditional |= claim->verdict == VERDICT_PROVED;
+        claim->reason = claim->verdict == VERDICT_PROVED ? "an assumption is false" : claim->reason;
         claim->verdict = MAX(claim->verdict, VERDICT_UNKNOWN);
     }
 }
@@ -136,48 +139,52 @@ static bool has_open_claim(const Proof *proof)
     return false;
 }
 
-/* Frames of several lengths are only to be expected while a stretch or a timer is open. */
-static bool follows_from_others(const Proof *proof, const Claim *claim)
+static bool may_gain_line(const Claim *claim)
 {
-    for (unsigned i = 0; claim->kind == CLAIM_FRAME && i < proof->claims->len; i++) {
-        const Claim *other = &g_array_index(proof->claims, Claim, i);
-        if (other->kind <= CLAIM_TIMER && other->rule && strcmp(other->rule, "page-cross") != 0)
-            return true;
+    return claim->kind <= CLAIM_TIMER && claim->rule && !claim->follows && strcmp(claim->rule, "page-cross") != 0;
+}
+
+/* While a stretch or a timer is open, so is all that counts on the frame's lines, which there is no need to say. */
+static void report_unknowns(const Judge *judge, const Proof *proof)
+{
+    bool lines_are_open = false;
+    for (unsigned i = 0; i < proof->claims->len; i++)
+        lines_are_open |= may_gain_line(&g_array_index(proof->claims, Claim, i));
+    for (unsigned i = 0; i < proof->claims->len; i++) {
+        const Claim *claim = &g_array_index(proof->claims, Claim, i);
+        if (claim->verdict == VERDICT_UNKNOWN && claim->rule && !(claim->follows && lines_are_open))
+            report_unknown(judge, claim);
     }
-    return false;
+}
+
+static void report_release(void *report)
+{
+    report_free(report);
 }
 
 void confirm(const Judge *judge, const GPtrArray *inputs, const ProveOptions *options, Proof *proof)
 {
     Report *report = proof->report;
     report_contradictions(judge, proof);
-    g_autoptr(Report) violations = report_new(report->path, report->machine, report->input, report->tv, report->frames);
+    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(report_release);
+    g_autoptr(GPtrArray) violations = g_ptr_array_new();
     bool is_open = proof->verdict != VERDICT_PROVED || has_open_claim(proof);
     for (unsigned i = 0; is_open && i < inputs->len; i++)
-        run_trial(judge, inputs->pdata[i], options, violations);
-    for (unsigned i = 0; i < violations->findings->len; i++) {
-        Finding *finding = violations->findings->pdata[i];
-        g_array_set_size(finding->notes, finding->notes->len - 1);
-        Finding kept = *finding;
-        kept.message = report_format(report, "%s", finding->message);
-        kept.place.disassembly = finding->place.disassembly ? report_format(report, "%s", finding->place.disassembly) : NULL;
-        mark_violated(proof, &kept);
-        proof->verdict = VERDICT_VIOLATED;
-    }
+        g_ptr_array_add(trials, run_trial(judge->names->target, inputs->pdata[i], options, violations));
+    report->lines = trials->len ? ((const Report *)trials->pdata[0])->lines : 0;
+    for (unsigned i = 0; i < violations->len; i++)
+        mark_violated(proof, violations->pdata[i]);
     for (unsigned i = 0; i < proof->claims->len; i++) {
-        Claim *claim = &g_array_index(proof->claims, Claim, i);
+        const Claim *claim = &g_array_index(proof->claims, Claim, i);
         proof->verdict = MAX(proof->verdict, claim->verdict);
-        if (claim->conditional)
-            claim->reason = "it holds unless the program goes astray where a finding says that it may";
-        else if (claim->verdict == VERDICT_UNKNOWN && !follows_from_others(proof, claim))
-            report_unknown(judge, claim);
         if (claim->kind == CLAIM_FRAME && range_is_exact(claim->range))
             report->lines = (unsigned)claim->range.least;
     }
+    report_unknowns(judge, proof);
     /* The violations have been finished in their own reports. */
     report_finish(report);
-    for (unsigned i = 0; i < violations->findings->len; i++) {
-        const Finding *finding = violations->findings->pdata[i];
+    for (unsigned i = 0; i < violations->len; i++) {
+        const Finding *finding = violations->pdata[i];
         report_adopt(report, finding, finding->input);
     }
 }

@@ -1,6 +1,7 @@
 /* Between the files of the analysis. A function that takes a state without `const` and returns nothing owns it.
  *
  *   analysis.c  the order of the work
+ *   study.c     which paths to keep apart
  *   loops.c     when to stop going round, in a loop or from frame to frame
  *   step.c      instructions that work on data
  *   flow.c      branches, jumps and the stack
@@ -13,6 +14,7 @@
 
 /* HMOVE consults the motion registers for this long. */
 enum { HMOVE_CYCLES = 24 };
+enum { MAX_STATES_BY_INDEX = 12 };
 
 /* The instruction in hand. */
 typedef struct {
@@ -61,14 +63,28 @@ static inline void drop_state(const Step *step, State *state)
     state_drop(&step->analysis->states, state);
 }
 
+/* Past half of the budget, precision gives way to getting through. */
+static inline bool analysis_is_hurried(const Analysis *analysis)
+{
+    return !analysis->one_stretch && analysis_work(analysis) > analysis->budget / 2;
+}
+
 /* analysis.c */
 void analysis_send(Analysis *analysis, Node *from, State *state, Spot spot);
 /* Merges the state into a list of those at the node. */
 void analysis_merge(Analysis *analysis, State **list, State *state, const Node *node);
 void analysis_enqueue(Analysis *analysis, uint32_t rank);
-void analysis_study(Analysis *analysis, Node *node);
 Doubt *analysis_doubt(Analysis *analysis, const Node *node, DoubtKind kind);
 SiteFacts *analysis_facts(Analysis *analysis, Site site);
+
+/* study.c */
+void study_vectors(Analysis *analysis);
+void study_node(Analysis *analysis, Node *node);
+/* After the graph has been ranked anew. */
+void study_indexes(const Graph *graph);
+/* CELL_X, CELL_Y or NO_CELL. The second is for an instruction that indexes what lies below the cartridge. */
+Cell index_of(Mode mode);
+Cell ram_index_of(Instruction instruction);
 
 /* loops.c */
 void loop_come_round(Analysis *analysis, Node *head, State *state);
@@ -99,7 +115,9 @@ void flow_leave_calls(Step *step, const State *state);
 /* memory.c */
 RomRead *rom_reads_new(void);
 /* NO_CELL unless it is one byte of RAM that is followed. */
-Cell memory_cell(const Step *step, const Reach *reach, bool writing);
+Cell memory_cell(const Analysis *analysis, const Reach *reach, bool writing);
+/* The low bytes that the pointer at this cell can have, given its high byte. */
+Value memory_vector_lows(const Step *step, const State *state, Cell pointer, unsigned page);
 Value memory_read(Step *step, State *state, const Reach *reach);
 void memory_dummy_read(Step *step, State *state, const Reach *reach);
 void memory_write(Step *step, State *state, const Reach *reach, Value value);

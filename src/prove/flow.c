@@ -29,7 +29,7 @@ static void settle_flag(State *state, Operation branch, bool taken)
     *(cpu_takes_branch(&with, branch) == taken ? &state->flags.may_clear : &state->flags.may_set) &= (uint8_t)~flag;
 }
 
-/* A lone byte of data among code is an opcode, there to swallow the next instruction. */
+/* A lone byte of data is an opcode, there to take what follows as its operand. */
 static bool is_data(const Step *step, uint16_t pc)
 {
     const Analysis *analysis = step->analysis;
@@ -37,8 +37,7 @@ static bool is_data(const Step *step, uint16_t pc)
     if (offset < 0 || analysis->hopes->by_site[offset] || !site_line(analysis->names, step->node->site))
         return false;
     const SourceLine *line = site_line(analysis->names, (Site)offset);
-    return !line || (line->kind != LINE_INSTRUCTION &&
-                     !(line->size == 1 && site_is_instruction(analysis->names, (Site)offset + 1)));
+    return !line || (line->kind != LINE_INSTRUCTION && line->size > 1);
 }
 
 static void take_branch(Step step, State *state)
@@ -86,7 +85,7 @@ static void push(Step *step, State *state, Value value, Cell from)
     if (state->trail.slip)
         state_unpair(state, CELL_TIMER);
     if (from != NO_CELL)
-        state_pair(state, from, memory_cell(step, &reach, true));
+        state_pair(state, from, memory_cell(step->analysis, &reach, true));
     state_write(state, CELL_S, alu_result(&step->analysis->alu, OP_DEC, 0, state->cells[CELL_S]));
 }
 
@@ -181,8 +180,8 @@ static void sift_targets(const Step *step, GArray *targets)
     g_array_set_size(targets, kept);
 }
 
-/* To each of these addresses, plus `more`. */
-static void jump_to_any(Step *step, State *state, Span span, unsigned more)
+/* To each of these addresses, plus `more`. The low byte came from the cell `pointer`, which may be NO_CELL. */
+static void jump_to_any(Step *step, State *state, Span span, Cell pointer, unsigned more)
 {
     Analysis *analysis = step->analysis;
     const Intent *intent = step->node->intent;
@@ -194,12 +193,14 @@ static void jump_to_any(Step *step, State *state, Span span, unsigned more)
     }
     ByteSet pages = value_set(&analysis->values, span.pages), lows = value_set(&analysis->values, span.lows);
     g_autoptr(GArray) targets = g_array_new(false, false, sizeof(uint16_t));
-    FOR_EACH_BYTE(page, &pages)
-        FOR_EACH_BYTE(low, &lows) {
+    FOR_EACH_BYTE(page, &pages) {
+        ByteSet paired = set_meet(lows, value_set(&analysis->values, memory_vector_lows(step, state, pointer, page)));
+        FOR_EACH_BYTE(low, &paired) {
             uint16_t target = (uint16_t)((page << 8 | low) + more);
             if (!intent || ranges_allow(&intent->assumed[ASSUME_ADDRESS], target % ADDRESS_SPACE))
                 g_array_append_val(targets, target);
         }
+    }
     analysis->steps += set_size(pages) * set_size(lows) / 4;
     sift_targets(step, targets);
     for (unsigned i = 0; i < targets->len; i++)
@@ -212,14 +213,17 @@ static void jump_through(Step *step, State *state, unsigned pointer)
 {
     Reach low = reach_of(pointer), high = reach_of((pointer & 0xFF00) | ((pointer + 1) & 0xFF));
     Value lows = memory_read(step, state, &low);
-    jump_to_any(step, state, (Span){memory_read(step, state, &high), lows}, 0);
+    jump_to_any(step, state, (Span){memory_read(step, state, &high), lows}, memory_cell(step->analysis, &low, false),
+                0);
 }
 
 static void return_from(Step *step, State *state)
 {
-    Value lows = pull(step, state), pages = pull(step, state);
+    Value lows = pull(step, state);
+    Cell pointer = memory_cell(step->analysis, &(Reach){{{STACK_PAGE, state->cells[CELL_S]}}, 1}, false);
+    Value pages = pull(step, state);
     flow_leave_calls(step, state);
-    jump_to_any(step, state, (Span){pages, lows}, step->instruction.operation == OP_RTS);
+    jump_to_any(step, state, (Span){pages, lows}, pointer, step->instruction.operation == OP_RTS);
 }
 
 static void pull_byte(Step *step, State *state)
@@ -228,7 +232,8 @@ static void pull_byte(Step *step, State *state)
     Value value = pull(step, state), results[MAX_OUTCOMES];
     State *states[MAX_OUTCOMES];
     flow_leave_calls(step, state);
-    unsigned count = step_compute(step, state, operation == OP_PLA ? OP_LDA : OP_PLP, NO_CELL, NO_CELL, value, states, results);
+    unsigned count =
+        step_compute(step, state, operation == OP_PLA ? OP_LDA : OP_PLP, NO_CELL, NO_CELL, value, states, results);
     for (unsigned i = 0; i < count; i++) {
         if (operation == OP_PLA) {
             state_write(states[i], CELL_A, results[i]);

@@ -47,7 +47,7 @@ struct Node {
     struct Sync *syncs;
     const struct Intent *intent;
     bool studied, dispatches, is_wait, falls_into_code;
-    uint8_t live_flags;
+    uint8_t live_flags, live_indexes;
 };
 
 typedef struct {

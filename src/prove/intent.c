@@ -213,9 +213,11 @@ static int read_comment(const Checker *names, const SourceLine *line, Intent *in
 static bool suits(const Intent *intent, Instruction instruction, const Checker *names, const SourceLine *line)
 {
     bool is_branch = instruction.mode == MODE_REL;
-    bool has_address = instruction.mode >= MODE_ZP || instruction.operation == OP_RTS || instruction.operation == OP_RTI;
-    bool is_sync = instruction_strobes(instruction, WSYNC) ||
-                   (instruction_polls(instruction) && site_is_wait(names, line->offset + names->target->lead, line->address));
+    bool has_address =
+        instruction.mode >= MODE_ZP || instruction.operation == OP_RTS || instruction.operation == OP_RTI;
+    bool is_sync =
+        instruction_strobes(instruction, WSYNC) ||
+        (instruction_polls(instruction) && site_is_wait(names, line->offset + names->target->lead, line->address));
     return (is_branch || (!intent->taken && !intent->not_taken)) && !(intent->taken && intent->not_taken) &&
            (instruction.mode >= MODE_IZY || !intent->same_page) &&
            (has_address || !intent->assumed[ASSUME_ADDRESS].count) &&

@@ -72,17 +72,19 @@ static void judge_lines(const Judge *judge, const Passage *passage, Claim *claim
     claim->slack = claim->limit - passage->cycles.most;
     const char *from = place_text(judge, claim->from), *cycles = range_text(report, passage->cycles);
     if (!range_is_exact(lines)) {
-        if (claim_doubt(judge, claim, "line-overrun", claim->to,
-                        "this WSYNC may cost a scanline, as the paths from %s take %s cycles, of %d%s", from, cycles,
-                        claim->limit, blame_text(judge, passage->cycles.most < UNBOUNDED ? NULL : passage->endless,
-                                                 passage->trail.slip)))
+        if (claim_doubt(
+                judge, claim, "line-overrun", claim->to,
+                "this WSYNC may cost a scanline, as the paths from %s take %s cycles, of %d%s", from, cycles,
+                claim->limit,
+                blame_text(judge, passage->cycles.most < UNBOUNDED ? NULL : passage->endless, passage->trail.slip)))
             advise_cycles(judge, passage, claim);
         else if (claim->verdict == VERDICT_PROVED)
             claim->limit = claim->slack = 0;
     } else if (looks_late(judge, passage, lines.least)) {
-        claim_doubt(judge, claim, "line-overrun", claim->to,
-                    "the paths from %s take %s cycles, just over %d, so this WSYNC costs a scanline that may not be meant",
-                    from, cycles, claim->limit - LINE_CYCLES);
+        claim_doubt(
+            judge, claim, "line-overrun", claim->to,
+            "the paths from %s take %s cycles, just over %d, so this WSYNC costs a scanline that may not be meant",
+            from, cycles, claim->limit - LINE_CYCLES);
     }
 }
 
@@ -141,7 +143,8 @@ static int timer_deadline(const Judge *judge, const Sync *wait)
         bool until_below = flag_tested(site_instruction(judge->names, node->site + 5, 0).operation) != FLAG_Z;
         return wrap - ((test.operand + !until_below) << wait->interval_shift);
     }
-    Event set = {.address = wait->setter->instruction.operand};
+    /* TIM1T to T1024T have shifts of 0, 3, 6 and 10. */
+    Event set = {.address = (uint16_t)(TIM1T + wait->interval_shift / 3)};
     return wrap - timer_lateness(judge->names, &set, &(Event){node->site, .address = node->instruction.operand});
 }
 
@@ -158,8 +161,9 @@ static void judge_arrival(const Judge *judge, const Sync *wait, Claim *claim)
         wait->elapsed.least <= claim->limit)
         claim_advise(judge, claim, claim->to, "assume cycles 0-%d", claim->limit);
     if (wait->mistimed)
-        claim_doubt(judge, claim, "timer-overrun", claim->from,
-                    "the timer may be set on the cycle that it wraps, and then runs out at once; writing it twice is safe");
+        claim->follows = claim_doubt(
+            judge, claim, "timer-overrun", claim->from,
+            "the timer may be set on the cycle that it wraps, and then runs out at once; writing it twice is safe");
 }
 
 /* A wait ends within a pass of its loop, and that may be either side of the end of a line. */
@@ -186,7 +190,8 @@ static void judge_timer(Judge *judge, const Sync *wait)
     else
         claim_doubt(judge, &claim, "timer-overrun", claim.to, "it is not known when the timer was set, or to what");
     /* An `allow` for the timer is for what follows from it too. */
-    bool allowed = place_allows(claim.to, "timer-overrun") || (wait->mistimed && place_allows(claim.from, "timer-overrun"));
+    bool allowed =
+        place_allows(claim.to, "timer-overrun") || (wait->mistimed && place_allows(claim.from, "timer-overrun"));
     for (unsigned i = 0; !allowed && i < wait->passages->len; i++)
         judge_landing(judge, wait->passages->pdata[i], &claim);
     claim_add(judge, claim);

@@ -8,7 +8,8 @@ static bool holds_for_frames(const Judge *judge, const Expectation *stated, Rang
         return false;
     return stated->kind == EXPECT_LINES
                ? expectation_holds(stated, lines.least) && expectation_holds(stated, lines.most)
-               : expectation_holds(stated, frame_rate(tv, lines.least)) && expectation_holds(stated, frame_rate(tv, lines.most));
+               : expectation_holds(stated, frame_rate(tv, lines.least)) &&
+                     expectation_holds(stated, frame_rate(tv, lines.most));
 }
 
 static void judge_cycle(const Judge *judge, const Wish *wish, Claim *claim)
@@ -20,7 +21,8 @@ static void judge_cycle(const Judge *judge, const Wish *wish, Claim *claim)
     ByteSet cycles = sets[set_is_empty(sets[0])];
     bool holds = true;
     FOR_EACH_BYTE(cycle, &cycles) {
-        bool next_line = !expectation_holds(&wish->stated, cycle) && expectation_holds(&wish->stated, cycle + LINE_CYCLES);
+        bool next_line =
+            !expectation_holds(&wish->stated, cycle) && expectation_holds(&wish->stated, cycle + LINE_CYCLES);
         holds &= next_line || expectation_holds(&wish->stated, cycle);
         claim->range = range_join(claim->range, range_of((int)cycle + (next_line ? LINE_CYCLES : 0)));
     }
@@ -38,7 +40,8 @@ static void judge_wish(Judge *judge, unsigned index)
     Claim claim = claim_new(judge, CLAIM_EXPECTATION, NULL, NULL);
     claim.to = (Place){wish->stated.line, wish->line ? wish->line->address : NO_ADDRESS, .bank = NO_BANK};
     claim.to_site = index;
-    claim.label = report_format(report, "%s %s", expectation_word(&wish->stated), expectation_range(&wish->stated, report));
+    claim.label =
+        report_format(report, "%s %s", expectation_word(&wish->stated), expectation_range(&wish->stated, report));
     if (wish->stated.kind == EXPECT_CYCLE) {
         judge_cycle(judge, wish, &claim);
     } else {
@@ -65,11 +68,15 @@ void judge_frame(Judge *judge)
     Range lines = analysis->frame_lines;
     Claim claim = claim_new(judge, CLAIM_FRAME, NULL, analysis->frame_end);
     claim.to_site = UINT32_MAX;
+    claim.follows = true;
     claim.range = (Range){MAX(lines.least, 0), analysis->endless ? UNBOUNDED : lines.most};
     if (range_is_empty(lines)) {
         claim.range = EMPTY_RANGE;
         claim_doubt(judge, &claim, "frame-length", claim.to, "no path gets past start-up to a whole frame");
         claim.annotation = NULL;
+    } else if (range_is_exact(claim.range) && !range_covers((Range){SHORTEST_LINES, LONGEST_LINES}, lines)) {
+        claim_doubt(judge, &claim, "frame-length", claim.to, "a television cannot lock to frames of %d lines",
+                    lines.least);
     } else if (!range_is_exact(claim.range) && !states_lines(judge) &&
                claim_doubt(judge, &claim, "frame-length", claim.to, "a frame may have %s lines%s",
                            range_text(judge->names->report, claim.range), blame_text(judge, analysis->endless, NULL)) &&

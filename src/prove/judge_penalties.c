@@ -33,9 +33,9 @@ static void doubt_read(const Judge *judge, const Node *payer, const char *effect
     Report *report = judge->names->report;
     const SiteFacts *facts = judge->analysis->facts[payer->site];
     const Sighting *seen = judge->survey->by_site[payer->site];
-    const char *base = range_is_exact(facts->base)
-                           ? report_format(report, "$%04X", (unsigned)facts->base.least)
-                           : report_format(report, "$%04X-$%04X", (unsigned)facts->base.least, (unsigned)facts->base.most);
+    const char *base = range_is_exact(facts->base) ? report_format(report, "$%04X", (unsigned)facts->base.least)
+                                                   : report_format(report, "$%04X-$%04X", (unsigned)facts->base.least,
+                                                                   (unsigned)facts->base.most);
     if (claim_doubt(judge, claim, "page-cross", node_place(judge, payer), "this read %s a page, at %s + %s, and %s",
                     facts->stays ? "may cross" : "crosses", base, range_text(report, facts->index), effect) &&
         facts->stays && !(seen && seen->crossed))
@@ -50,13 +50,15 @@ void judge_penalties(const Judge *judge, const Passage *passage, Claim *claim)
         const Node *payer = passage->from->payers[i];
         if (!(trail->harmful >> i & 1) || (i < MAX_PAYERS - 1 && is_meant(judge, passage, payer)))
             continue;
-        const char *effect = report_format(report, "can move the write to %s at %s", tia_write_name(trail->moved_register),
-                                           place_text(judge, node_place(judge, trail->moved)));
+        const char *effect =
+            report_format(report, "can move the write to %s at %s", tia_write_name(trail->moved_register),
+                          place_text(judge, node_place(judge, trail->moved)));
         if (i == MAX_PAYERS - 1)
-            claim_doubt(judge, claim, "page-cross", claim->to, "over %d instructions before this may cross a page, which %s",
-                        MAX_PAYERS - 1, effect);
+            claim_doubt(judge, claim, "page-cross", claim->to,
+                        "over %d instructions before this may cross a page, which %s", MAX_PAYERS - 1, effect);
         else if (payer->instruction.mode == MODE_REL)
-            claim_doubt(judge, claim, "page-cross", node_place(judge, payer), "this branch crosses a page, and %s", effect);
+            claim_doubt(judge, claim, "page-cross", node_place(judge, payer), "this branch crosses a page, and %s",
+                        effect);
         else
             doubt_read(judge, payer, effect, claim);
     }

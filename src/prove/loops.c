@@ -15,7 +15,7 @@ typedef struct {
     uint8_t counter, other, since, rest;
 } Patience;
 
-static const Patience LOOP_PATIENCE = {3, 6, 5, 1}, FRAME_PATIENCE = {10, 60, 60, 60};
+static const Patience LOOP_PATIENCE = {3, 6, 5, 1}, FRAME_PATIENCE = {10, 40, 60, 60};
 /* After a widening, a counter gets this many exact steps in which to settle. */
 enum { SETTLING_STEPS = 2 };
 
@@ -54,7 +54,7 @@ static Value widen(Analysis *analysis, Cell cell, Value before, Value after, boo
 
 static bool heap_cells(Analysis *analysis, Heap *heap, const State *state, Patience patience)
 {
-    bool grown = false, hurried = analysis_work(analysis) > analysis->budget / 2;
+    bool grown = false, hurried = analysis_is_hurried(analysis);
     for (Cell cell = 0; cell < (Cell)analysis->states.cell_count; cell++) {
         Value before = heap->state->cells[cell], after = value_join(&analysis->values, before, state->cells[cell]);
         if (after == before)
@@ -179,7 +179,7 @@ static void check_period(Node *head)
         return;
     Range period = range_join(range_of(since.least - last.least), range_of(since.most - last.most));
     int whole = divide_down(period.most + NEAR_LINE_CYCLES, LINE_CYCLES) * LINE_CYCLES;
-    if (whole <= 0 || whole < period.least - NEAR_LINE_CYCLES)
+    if (period.least < LINE_CYCLES / 2 || whole <= 0 || whole < period.least - NEAR_LINE_CYCLES)
         return;
     for (State *state = loop->come_round; state; state = state->next) {
         Trail *trail = &state->trail;
@@ -212,7 +212,8 @@ static bool is_ending(Analysis *analysis, Node *head)
         state->polled = false;
         start_up = MIN(start_up, state->start_up);
     }
-    loop->hopeless[start_up] |= analysis->steps - loop->began_at > MAX_LOOP_STEPS || (!polled && loop->passes > MAX_PASSES);
+    loop->hopeless[start_up] |=
+        analysis->steps - loop->began_at > MAX_LOOP_STEPS || (!polled && loop->passes > MAX_PASSES);
     if (loop->hopeless[start_up] || (!polled && repeats_itself(analysis, head)))
         return false;
     if (!(loop->passes & (loop->passes - 1))) {
@@ -265,7 +266,7 @@ void loop_end_pass(Analysis *analysis, Node *head)
 void frame_park(Analysis *analysis, State *state, Spot spot)
 {
     Node *node = graph_root(&analysis->graph, spot);
-    analysis_study(analysis, node);
+    study_node(analysis, node);
     Heap *found = NULL;
     for (unsigned i = 0; !found && i < analysis->frame_starts->len; i++) {
         Heap *heap = analysis->frame_starts->pdata[i];

@@ -3,6 +3,7 @@
 
 enum {
     ROM_READ_BITS = 14,
+    CELLS_PER_STEP = 4, /* of the budget */
     PAGE_COUNT = ADDRESS_SPACE / 256,
     FIRST_CART_PAGE = CART_SELECT / 256,
     HOTSPOT_PAGE = PAGE_COUNT - 1,
@@ -56,9 +57,9 @@ static Cell ram_cell(unsigned low)
 }
 
 /* NO_CELL if the RAM there is not followed. */
-static Cell cart_cell(const Step *step, unsigned address, bool *is_write_port)
+static Cell cart_cell(const Analysis *analysis, unsigned address, bool *is_write_port)
 {
-    const Board *board = &step->analysis->board;
+    const Board *board = &analysis->board;
     if (!board_ram_size(board))
         return NO_CELL;
     RamPort port = cart_ram_port(board->cart, board->scratch, (uint16_t)address);
@@ -66,19 +67,43 @@ static Cell cart_cell(const Step *step, unsigned address, bool *is_write_port)
     return port.index < 0 ? NO_CELL : (Cell)(CELL_CART + port.index);
 }
 
-Cell memory_cell(const Step *step, const Reach *reach, bool writing)
+Cell memory_cell(const Analysis *analysis, const Reach *reach, bool writing)
 {
     int address = reach_address(reach);
     if (address < 0 || !(address & CART_SELECT))
         return address >= 0 && selects_ram((uint16_t)address) ? ram_cell((unsigned)address) : NO_CELL;
     bool is_write_port = false;
-    Cell cell = cart_cell(step, (unsigned)address, &is_write_port);
+    Cell cell = cart_cell(analysis, (unsigned)address, &is_write_port);
     return is_write_port == writing ? cell : NO_CELL;
+}
+
+static unsigned vector_cell(const Analysis *analysis, unsigned vector, unsigned page)
+{
+    return CELL_CART + board_ram_size(&analysis->board) + vector * CART_PAGES + page % CART_PAGES;
+}
+
+Value memory_vector_lows(const Step *step, const State *state, Cell pointer, unsigned page)
+{
+    const Analysis *analysis = step->analysis;
+    for (unsigned i = 0; i < analysis->vector_count; i++)
+        if (analysis->vectors[i] == pointer)
+            return state->cells[vector_cell(analysis, i, page)];
+    return VALUE_ANY;
 }
 
 static void put(const Step *step, State *state, Cell cell, Value value, bool may_miss)
 {
-    state_write(state, cell, may_miss ? value_join(&step->analysis->values, state->cells[cell], value) : value);
+    Analysis *analysis = step->analysis;
+    state_write(state, cell, may_miss ? value_join(&analysis->values, state->cells[cell], value) : value);
+    for (unsigned i = 0; i < analysis->vector_count; i++) {
+        Cell low = analysis->vectors[i];
+        if (cell != low && cell != low + 1)
+            continue;
+        uint32_t pages = pages_of(step, (Span){.pages = state->cells[low + 1]});
+        for (unsigned page = 0; page < CART_PAGES; page++)
+            state->cells[vector_cell(analysis, i, page)] =
+                (pages | pages >> CART_PAGES) >> page & 1 ? state->cells[low] : VALUE_NONE;
+    }
 }
 
 static void add_switch(Step *step, Mapping mapping)
@@ -99,7 +124,8 @@ static bool touch_hotspots(Step *step, const Reach *reach, Span span)
     ByteSet lows = lows_of(step, span), hit = set_meet(lows, hotspots(step));
     if (set_is_empty(hit))
         return false;
-    bool surely = reach->count == 1 && pages_of(step, span) == 1U << HOTSPOT_PAGE && set_is_empty(set_without(lows, hit));
+    bool surely =
+        reach->count == 1 && pages_of(step, span) == 1U << HOTSPOT_PAGE && set_is_empty(set_without(lows, hit));
     FOR_EACH_BYTE(low, &hit) {
         Mapping mapping = board_touch(&analysis->board, step->next.mapping, (uint16_t)(HOTSPOT_PAGE << 8 | low));
         if (surely || !analysis->hopes)
@@ -133,9 +159,10 @@ static ByteSet read_cart_ram(const Step *step, State *state, unsigned page, Byte
 {
     const Values *values = &step->analysis->values;
     ByteSet found = {0};
+    step->analysis->steps += set_size(lows) / CELLS_PER_STEP;
     FOR_EACH_BYTE(low, &lows) {
         bool is_write_port = false;
-        Cell cell = cart_cell(step, page << 8 | low, &is_write_port);
+        Cell cell = cart_cell(step->analysis, page << 8 | low, &is_write_port);
         if (cell == NO_CELL)
             return value_set(values, VALUE_ANY);
         if (is_write_port)
@@ -181,12 +208,14 @@ static ByteSet read_page(Step *step, State *state, const Reach *reach, Span span
 static Value read_reach(Step *step, State *state, const Reach *reach, bool wanted)
 {
     Values *values = &step->analysis->values;
-    Cell cell = memory_cell(step, reach, false);
+    Cell cell = memory_cell(step->analysis, reach, false);
     if (cell != NO_CELL)
         return state->cells[cell];
     ByteSet found = {0};
+    unsigned pages = 0;
     for (const Span *span = reach->spans; span < reach->spans + reach->count; span++)
         FOR_EACH_IN(page, pages_of(step, *span)) {
+            step->analysis->steps += pages++ % 2;
             found = set_join(found, read_page(step, state, reach, *span, page, wanted));
             wanted &= !set_is_empty(set_without(value_set(values, VALUE_ANY), found));
         }
@@ -210,9 +239,10 @@ static void write_cart(Step *step, State *state, const Reach *reach, Span span, 
         touch_hotspots(step, reach, span);
     if (board_offset(&step->analysis->board, step->next.mapping, (uint16_t)(page << 8)) >= 0)
         return;
+    step->analysis->steps += set_size(lows) / CELLS_PER_STEP;
     FOR_EACH_BYTE(low, &lows) {
         bool is_write_port = false;
-        Cell cell = cart_cell(step, page << 8 | low, &is_write_port);
+        Cell cell = cart_cell(step->analysis, page << 8 | low, &is_write_port);
         if (cell != NO_CELL && is_write_port)
             put(step, state, cell, value, reach_address(reach) < 0);
     }
@@ -258,6 +288,8 @@ void memory_write(Step *step, State *state, const Reach *reach, Value value)
             }
         }
     }
+    if (may_miss)
+        step->analysis->steps += (set_size(ram) + (unsigned)__builtin_popcountll(registers)) / CELLS_PER_STEP;
     FOR_EACH_BYTE(low, &ram)
         put(step, state, ram_cell(low), value, may_miss);
     if (registers)
@@ -301,7 +333,8 @@ static bool is_wild(const Step *step, const State *state, const Reach *reach)
         FOR_EACH_IN(page, pages_of(step, *span) & ((1U << FIRST_CART_PAGE) - 1)) {
             ByteSet lows = lows_of(step, *span);
             if (tia_part(lows) & beam_registers ||
-                (page & RIOT_PORTS_PAGE_BIT ? has_timer(riot_part(lows), true) : !set_is_empty(set_meet(lows, returns))))
+                (page & RIOT_PORTS_PAGE_BIT ? has_timer(riot_part(lows), true)
+                                            : !set_is_empty(set_meet(lows, returns))))
                 return true;
         }
     return false;

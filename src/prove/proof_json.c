@@ -16,11 +16,11 @@ static json_t *claim_json(const Report *report, const Claim *claim)
 {
     static const char *const KINDS[] = {"stretch", "timer", "frame", "expectation"};
     bool runs = !range_is_empty(claim->range), bounded = runs && claim->range.most < UNBOUNDED;
-    json_t *object = json_pack("{ss ss so so so so so so}", "kind", KINDS[claim->kind], "verdict",
-                               verdict_name(claim->verdict), "from", place_json(report, claim->from, NULL), "to",
-                               place_json(report, claim->to, NULL), "least", number_if(runs, claim->range.least), "most",
-                               number_if(bounded, claim->range.most), "limit", number_if(claim->limit, claim->limit),
-                               "slack", number_if(claim->limit && bounded, claim->slack));
+    json_t *object =
+        json_pack("{ss ss so so so so so so}", "kind", KINDS[claim->kind], "verdict", verdict_name(claim->verdict),
+                  "from", place_json(report, claim->from, NULL), "to", place_json(report, claim->to, NULL), "least",
+                  number_if(runs, claim->range.least), "most", number_if(bounded, claim->range.most), "limit",
+                  number_if(claim->limit, claim->limit), "slack", number_if(claim->limit && bounded, claim->slack));
     if (claim->verdict != VERDICT_PROVED)
         json_object_update_new(object, json_pack("{sb ss? so}", "conditional", claim->conditional, "rule", claim->rule,
                                                  "reason", report_json_text(claim->reason)));

@@ -36,7 +36,10 @@ static const char *where(Report *report, Place place)
 static const char *name_of(Report *report, const Claim *claim)
 {
     const SourceLine *line = claim->from.line;
-    g_autofree char *label = g_utf8_make_valid(line && line->macro ? line->macro : claim->label ? claim->label : "", -1);
+    g_autofree char *label = g_utf8_make_valid(line && line->macro ? line->macro
+                                               : claim->label      ? claim->label
+                                                                   : "",
+                                               -1);
     g_autofree char *shortened = g_utf8_substring(label, 0, MIN(g_utf8_strlen(label, -1), MAX_LABEL_CHARACTERS));
     switch (claim->kind) {
     case CLAIM_TIMER: return "timer";
@@ -92,7 +95,8 @@ static void put_table(const Writer *writer, const Proof *proof)
     for (unsigned i = 0; i < rows->len; i++)
         put_row(writer, &g_array_index(rows, Row, i), widths);
     if (has_conditional)
-        g_string_append(writer->out, "  * holds, unless the program goes astray where a finding below says that it may\n");
+        g_string_append(writer->out,
+                        "  * holds, unless the program goes astray where a finding below says that it may\n");
     g_string_append_c(writer->out, '\n');
 }
 
@@ -137,7 +141,8 @@ static void put_summary(const Writer *writer, const Proof *proof)
     }
     writer_put(writer, verdict_style(proof->verdict), verdict_name(proof->verdict));
     if (tallies->len)
-        g_string_append_printf(out, ": %s%s for every input", tallies->str, proof->verdict == VERDICT_PROVED ? "" : " hold");
+        g_string_append_printf(out, ": %s%s for every input", tallies->str,
+                               proof->verdict == VERDICT_PROVED ? "" : " hold");
     if (proof->assumptions)
         g_string_append_printf(out, ", given %u assumption%s", proof->assumptions, plural(proof->assumptions));
     g_string_append_printf(out, " (%s", tv_name(report->tv));

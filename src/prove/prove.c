@@ -3,15 +3,16 @@
  * through the whole program without hope. Or a stretch may hold whatever RAM and the registers have in them. */
 #include "prove/confirm.h"
 
-
 enum {
     SURVEY_FRAMES = 120,
     /* In steps, of which a core does ten million or so in a second. */
-    BASE_BUDGET = 4000000,
+    BASE_BUDGET = 5500000,
     BUDGET_PER_4K = 1000000,
-    MAX_BUDGET = 20000000,
+    MAX_BUDGET = 16000000,
     STRETCH_BUDGET = 10000,
 };
+
+static const char LIMIT_MESSAGE[] = "the analysis met its limit before it had followed every path";
 
 const char *verdict_name(Verdict verdict)
 {
@@ -59,19 +60,19 @@ static void mark_conditional(GArray *claims)
     }
 }
 
-/* Replaces each conditional claim that is proved among these. */
+/* Replaces each unknown claim that is proved among these. */
 static void adopt_proved(GArray *claims, GArray *outright)
 {
     for (unsigned i = 0; i < outright->len; i++) {
         const Claim *proved = &g_array_index(outright, Claim, i);
         Claim *claim = claim_like(claims, proved);
-        if (claim && claim->conditional && proved->verdict == VERDICT_PROVED)
+        if (claim && claim->verdict == VERDICT_UNKNOWN && proved->verdict == VERDICT_PROVED)
             *claim = *proved;
     }
 }
 
-/* Returns whether the analysis got through. */
-static bool prove_without_hope(Judge *judge, const Intents *intents, uint64_t budget, GArray *claims, bool *all_proved)
+/* Returns whether the analysis got through. What it cannot prove of paths that hope had left out is added. */
+static bool prove_without_hope(Judge *judge, const Intents *intents, uint64_t budget, GArray *claims)
 {
     g_autoptr(Analysis) strict = analysis_new(judge->names, intents, NULL, budget);
     analysis_run(strict);
@@ -79,10 +80,28 @@ static bool prove_without_hope(Judge *judge, const Intents *intents, uint64_t bu
         return false;
     g_autoptr(GArray) outright = judge_analysis(judge, strict);
     adopt_proved(claims, outright);
-    *all_proved = true;
-    for (unsigned i = 0; i < outright->len; i++)
-        *all_proved &= g_array_index(outright, Claim, i).verdict == VERDICT_PROVED;
+    for (unsigned i = 0; i < outright->len; i++) {
+        const Claim *claim = &g_array_index(outright, Claim, i);
+        if (claim->verdict != VERDICT_PROVED && !claim_like(claims, claim))
+            g_array_append_vals(claims, claim, 1);
+    }
     return true;
+}
+
+/* Returns whether there are any. */
+static bool explain_conditional(GArray *claims, bool exhausted)
+{
+    bool any = false;
+    for (unsigned i = 0; i < claims->len; i++) {
+        Claim *claim = &g_array_index(claims, Claim, i);
+        if (!claim->conditional)
+            continue;
+        any = true;
+        claim->conditional = !exhausted;
+        claim->reason =
+            exhausted ? LIMIT_MESSAGE : "it holds unless the program goes astray where a finding says it may";
+    }
+    return any;
 }
 
 static bool has_conditional_from(GArray *claims, Site site)
@@ -99,7 +118,7 @@ static void prove_stretches_alone(Judge *judge, const Intents *intents, const An
 {
     g_autoptr(Analysis) alone = analysis_new(judge->names, intents, NULL, 0);
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-    for (unsigned i = 0; i < hopeful->syncs->len && analysis_work(alone) < hopeful->budget / 4; i++) {
+    for (unsigned i = 0; i < hopeful->syncs->len && analysis_work(alone) < hopeful->budget / 8; i++) {
         const Node *node = ((const Sync *)hopeful->syncs->pdata[i])->node;
         if (node->is_wait || !has_conditional_from(claims, node->site) ||
             !g_hash_table_add(tried, GUINT_TO_POINTER(node->site + 1)))
@@ -132,19 +151,18 @@ static bool analyse(Judge *judge, const Intents *intents, Proof *proof)
     g_autoptr(Analysis) hopeful = analysis_new(judge->names, intents, judge->survey, budget_for(cart));
     analysis_run(hopeful);
     proof->claims = judge_analysis(judge, hopeful);
-    if (!hopeful->doubts->len && !hopeful->exhausted)
+    proof->ranges_hold = !hopeful->doubts->len && !hopeful->exhausted;
+    if (proof->ranges_hold)
         return true;
     mark_conditional(proof->claims);
-    bool all_proved = false;
-    uint64_t budget = hopeful->budget - MIN(analysis_work(hopeful), hopeful->budget / 2);
-    if (has_fatal_doubt(hopeful) || !prove_without_hope(judge, intents, budget, proof->claims, &all_proved))
-        prove_stretches_alone(judge, intents, hopeful, proof->claims);
-    if (all_proved)
-        return true;
-    report_doubts(judge, hopeful);
+    uint64_t budget = hopeful->budget - MIN(analysis_work(hopeful), 2 * hopeful->budget / 3);
+    bool got_through = !has_fatal_doubt(hopeful) && prove_without_hope(judge, intents, budget, proof->claims);
+    prove_stretches_alone(judge, intents, hopeful, proof->claims);
+    if (explain_conditional(proof->claims, hopeful->exhausted) || !got_through)
+        report_doubts(judge, hopeful);
     if (hopeful->exhausted)
-        report_limit(judge, "the analysis met its limit before it had followed every path");
-    return false;
+        report_limit(judge, LIMIT_MESSAGE);
+    return got_through;
 }
 
 static int in_program_order(const void *left, const void *right)

@@ -17,16 +17,17 @@ typedef enum {
 typedef struct {
     ClaimKind kind;
     Verdict verdict;
-    Place from, to;               /* a frame or an expectation has `to` alone */
-    const char *label;            /* the nearest before `from`, or NULL */
-    uint32_t from_site, to_site;  /* offsets in the ROM */
-    Range range;                  /* cycles, or a frame's lines. Empty if it never runs; `most` may be UNBOUNDED */
-    int limit;                    /* the cycles that it has, or 0 if it has no deadline of its own */
-    int slack;                    /* the least that is left of them */
-    bool conditional;             /* unknown only because of a doubt elsewhere, which is among the findings */
-    /* Unless it is proved. */
+    Place from, to;              /* a frame or an expectation has `to` alone */
+    const char *label;           /* the nearest before `from`, or NULL */
+    uint32_t from_site, to_site; /* offsets in the ROM */
+    Range range;                 /* cycles, or a frame's lines. Empty if it never runs; `most` may be UNBOUNDED */
+    int limit;                   /* the cycles that it has, or 0 if it has no deadline of its own */
+    int slack;                   /* the least that is left of them */
+    bool conditional;            /* unknown only because of a doubt elsewhere, which is among the findings */
+    /* Unless it is proved. There is no rule or cause if the reason lies elsewhere. */
     const char *rule, *reason;
     Place cause;
+    bool follows;           /* any stretch or timer that can gain a line makes it unknown */
     const char *annotation; /* what would settle it, after "; rastertime: "; may be NULL */
     Place annotate;         /* on which line */
 } Claim;
@@ -36,6 +37,7 @@ typedef struct {
     GArray *claims;
     /* Each violation is an error, and each unknown a warning. It owns the claims' strings. */
     Report *report;
+    bool ranges_hold;     /* for every claim, and not only for those that are proved */
     unsigned assumptions; /* `assume` comments that the verdicts rely on */
 } Proof;
 

@@ -5,9 +5,8 @@
 /* Cells are compared this many at a time. */
 enum { CELLS_PER_BLOCK = 16, STATES_PER_BLOCK = 64 };
 
-void states_init(States *states, Values *values, unsigned cart_ram_size)
+void states_init(States *states, Values *values, unsigned cell_count)
 {
-    unsigned cell_count = CELL_CART + cart_ram_size;
     *states = (States){values, cell_count, sizeof(State) + cell_count * sizeof(Value),
                        .blocks = g_ptr_array_new_with_free_func(g_free)};
 }
@@ -128,9 +127,9 @@ static bool join_witness(Node **into, Node *other)
 
 bool trail_join(Trail *into, const Trail *other)
 {
-    bool changed = other->shows > into->shows || other->places > into->places ||
-                   other->penalties & ~into->penalties || other->harmful & ~into->harmful ||
-                   other->delay_cycles > into->delay_cycles || other->motion_until > into->motion_until;
+    bool changed = other->shows > into->shows || other->places > into->places || other->penalties & ~into->penalties ||
+                   other->harmful & ~into->harmful || other->delay_cycles > into->delay_cycles ||
+                   other->motion_until > into->motion_until;
     into->shows |= other->shows;
     into->places |= other->places;
     into->penalties |= other->penalties;
@@ -187,6 +186,7 @@ bool state_join(States *states, State *into, const State *other)
     for (unsigned first = 0; first < states->cell_count; first += CELLS_PER_BLOCK) {
         if (block_is_same(into, other, first))
             continue;
+        states->blocks_joined++;
         for (unsigned cell = first; cell < first + CELLS_PER_BLOCK; cell++) {
             Value before = into->cells[cell];
             into->cells[cell] = value_join(states->values, before, other->cells[cell]);

@@ -21,7 +21,9 @@ enum {
     CELL_VDELBL,
     CELL_RAM = 16,
     CELL_CART = CELL_RAM + RAM_SIZE,
-    MAX_CELLS = CELL_CART + 256,
+    /* After any cartridge RAM, a vector has a cell for each of the cartridge's pages: its low byte, if it is there. */
+    MAX_VECTORS = 4,
+    MAX_CELLS = CELL_CART + 256 + MAX_VECTORS * CART_PAGES,
 };
 enum { REGISTER_COUNT = CELL_S, TWINS = 3 };
 
@@ -77,11 +79,12 @@ typedef struct {
     Values *values;
     unsigned cell_count;
     size_t state_size, count;
+    uint64_t blocks_joined; /* a measure of work */
     State *spare;
     GPtrArray *blocks;
 } States;
 
-void states_init(States *states, Values *values, unsigned cart_ram_size);
+void states_init(States *states, Values *values, unsigned cell_count);
 void states_clear(States *states);
 
 /* In which anything may be true. */

@@ -37,7 +37,7 @@ static uint8_t flags_live_after(const Step *step)
     const Node *node = step->node;
     uint8_t live = node->edge_count ? 0 : FLAG_N | FLAG_Z;
     for (unsigned i = 0; i < node->edge_count; i++) {
-        analysis_study(step->analysis, node->edges[i]);
+        study_node(step->analysis, node->edges[i]);
         live |= node->edges[i]->live_flags;
     }
     return live;
@@ -47,7 +47,8 @@ unsigned step_compute(const Step *step, State *state, Operation operation, Cell 
                       State **states, Value *results)
 {
     Analysis *analysis = step->analysis;
-    Sum sum = {left == NO_CELL ? 0 : state->cells[left], operand, (uint8_t)operation, flags_live_after(step), state->flags};
+    Sum sum = {left == NO_CELL ? 0 : state->cells[left], operand, (uint8_t)operation, flags_live_after(step),
+               state->flags};
     Outcomes outcomes = alu_run(&analysis->alu, sum);
     uint8_t kept = (uint8_t)~analysis->alu.writes[operation];
     unsigned count = 0;
@@ -139,8 +140,10 @@ static void consume(Step *step, State *state, Value operand, Cell cell)
     Operation operation = step->instruction.operation;
     Cell reg = register_read(operation);
     if (operation == OP_SBX) {
-        state_write(state, CELL_X, alu_result(&step->analysis->alu, OP_AND, state->cells[CELL_A], state->cells[CELL_X]));
-    } else if (compares(operation) && !(value_is_exact(operand) && value_is_exact(state->cells[reg]) && cell != NO_CELL)) {
+        state_write(state, CELL_X,
+                    alu_result(&step->analysis->alu, OP_AND, state->cells[CELL_A], state->cells[CELL_X]));
+    } else if (compares(operation) &&
+               !(value_is_exact(operand) && value_is_exact(state->cells[reg]) && cell != NO_CELL)) {
         add_landmarks(step->analysis, state, reg, operand);
         add_landmarks(step->analysis, state, cell, state->cells[reg]);
     }
@@ -246,7 +249,7 @@ static void store(Step *step, State *state, const Reach *reach, Value value, Cel
                set_size(value_set(&analysis->values, value)) <= MAX_TIMER_COUNTS) {
         set_timer(step, state, value, from);
     } else {
-        Cell cell = memory_cell(step, reach, true);
+        Cell cell = memory_cell(step->analysis, reach, true);
         const Node *slip = state->trail.slip, *setter = state->setter;
         memory_write(step, state, reach, value);
         if (state->trail.slip || slip || state->setter != setter)
@@ -286,7 +289,7 @@ static void modify(Step *step, State *state, const Reach *reach)
 {
     Operation operation = step->instruction.operation, second = second_operation(operation);
     Value before = memory_read(step, state, reach);
-    Cell cell = memory_cell(step, reach, false);
+    Cell cell = memory_cell(step->analysis, reach, false);
     /* It writes twice, a cycle apart, and the first time what it read. In RAM the second write covers that. */
     if (cell == NO_CELL && !instruction_strobes(step->instruction, WSYNC) && reach->count) {
         Range since = state->clock.since;
@@ -302,7 +305,7 @@ static void modify(Step *step, State *state, const Reach *reach)
             store(step, states[i], reach, results[i], NO_CELL);
             continue;
         }
-        Cell kept = memory_cell(step, reach, true) == cell ? cell : NO_CELL;
+        Cell kept = memory_cell(step->analysis, reach, true) == cell ? cell : NO_CELL;
         if (kept != NO_CELL)
             state_write(states[i], kept, results[i]);
         unsigned final_count = step_compute(step, states[i], second, CELL_A, kept, results[i], finals, sums);
@@ -363,19 +366,6 @@ static Range add_index(Step *step, State *state, Span base, Cell index, Reach *r
     return (Range){!may_stay, crossing != NULL};
 }
 
-static Cell index_of(Mode mode)
-{
-    switch (mode) {
-    case MODE_ZPX:
-    case MODE_IZX:
-    case MODE_ABX: return CELL_X;
-    case MODE_ZPY:
-    case MODE_IZY:
-    case MODE_ABY: return CELL_Y;
-    default: return NO_CELL;
-    }
-}
-
 /* Takes the instruction's time too. False if the author assumes that it has none of these addresses. */
 static bool find_operand(Step *step, State *state, Reach *reach)
 {
@@ -407,7 +397,7 @@ static void access_memory(Step *step, State *state)
     } else if (instruction_polls(step->instruction)) {
         read_timer(step, state);
     } else if (operation_reads(operation)) {
-        consume(step, state, memory_read(step, state, &reach), memory_cell(step, &reach, false));
+        consume(step, state, memory_read(step, state, &reach), memory_cell(step->analysis, &reach, false));
     } else {
         memory_hope(step, state, &reach);
         if (!reach.count)
@@ -453,7 +443,7 @@ static bool fetch_from_ram(Step *step, State *state, Value *immediate)
     uint8_t bytes[3] = {0};
     for (unsigned i = 0; i < mode_length(OPCODES[bytes[0]].mode); i++) {
         Reach reach = reach_of((uint16_t)(pc + i));
-        Cell cell = memory_cell(step, &reach, false);
+        Cell cell = memory_cell(step->analysis, &reach, false);
         if (cell == NO_CELL || (!value_is_exact(state->cells[cell]) && (!i || OPCODES[bytes[0]].mode != MODE_IMM)))
             return false;
         *immediate = state->cells[cell];
@@ -512,26 +502,58 @@ static bool apply_intent(Analysis *analysis, const Node *node, State *state)
     return true;
 }
 
+/* The first byte of an instruction in RAM that is not known, and is not an immediate operand. */
+static Cell open_code_byte(const Analysis *analysis, const Node *node, const State *state)
+{
+    for (unsigned i = 0, length = 1; i < length; i++) {
+        Reach reach = reach_of((uint16_t)(node->spot.pc + i));
+        Cell cell = memory_cell(analysis, &reach, false);
+        if (cell == NO_CELL || !value_is_exact(state->cells[cell]))
+            return cell;
+        if (!i && OPCODES[state->cells[cell]].mode != MODE_IMM)
+            length = mode_length(OPCODES[state->cells[cell]].mode);
+    }
+    return NO_CELL;
+}
+
+/* The cell, if any, whose values are best taken one by one. The halves of an address in a jump table belong together,
+ * and with the variable that chose them. An index into RAM says which variable is meant. */
+static Cell cell_to_split(const Analysis *analysis, const Node *node, const State *state)
+{
+    Instruction instruction = node->instruction;
+    Cell cell = analysis_is_hurried(analysis) ? NO_CELL : ram_index_of(instruction);
+    unsigned most = MAX_STATES_BY_INDEX - 2;
+    if (!node->in_rom) {
+        cell = open_code_byte(analysis, node, state);
+        most = MAX_CASES;
+    } else if (node->dispatches && operation_reads(instruction.operation)) {
+        bool is_variable = instruction.mode == MODE_ZP && selects_ram(instruction.operand) && !state->case_number;
+        cell = is_variable ? (Cell)(CELL_RAM + instruction.operand % RAM_SIZE) : index_of(instruction.mode);
+        most = is_variable ? MAX_CASES / 2 : MAX_CASES;
+    }
+    bool splits = cell != NO_CELL && !value_is_exact(state->cells[cell]) &&
+                  set_size(value_set(&analysis->values, state->cells[cell])) <= most;
+    return splits ? cell : NO_CELL;
+}
+
 void step_run(Analysis *analysis, Node *node, State *state)
 {
     if (node->intent && !apply_intent(analysis, node, state)) {
         state_drop(&analysis->states, state);
         return;
     }
-    /* The halves of an address in a jump table belong together, so each entry is taken apart from the rest. */
-    Cell index = node->dispatches && operation_reads(node->instruction.operation) ? index_of(node->instruction.mode)
-                                                                                  : NO_CELL;
-    if (index == NO_CELL || value_is_exact(state->cells[index]) ||
-        set_size(value_set(&analysis->values, state->cells[index])) > MAX_CASES) {
+    Cell cell = cell_to_split(analysis, node, state);
+    if (cell == NO_CELL) {
         execute(analysis, node, state);
         return;
     }
-    ByteSet cases = value_set(&analysis->values, state->cells[index]);
+    ByteSet cases = value_set(&analysis->values, state->cells[cell]);
     FOR_EACH_BYTE(number, &cases) {
         State *each = state_copy(&analysis->states, state);
-        each->case_number = (uint16_t)(number + 1);
-        if (state_narrow(&analysis->states, each, index, number))
-            execute(analysis, node, each);
+        each->case_number = node->dispatches ? (uint16_t)(number + 1) : 0;
+        analysis->steps++;
+        if (state_narrow(&analysis->states, each, cell, number))
+            (node->in_rom ? execute : step_run)(analysis, node, each);
         else
             state_drop(&analysis->states, each);
     }

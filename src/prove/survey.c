@@ -289,7 +289,8 @@ void survey_run(Survey *survey, Console *console, const InputScript *input, unsi
     for (bus.frame = 1; bus.frame <= frames && !console->jammed; bus.frame++) {
         console_set_controls(console, input_script_at(input, bus.frame));
         frame.synced = false;
-        for (Cycle end = console->now + LONGEST_FRAME_CYCLES; !frame.synced && !console->jammed && console->now < end;) {
+        for (Cycle end = console->now + LONGEST_FRAME_CYCLES;
+             !frame.synced && !console->jammed && console->now < end;) {
             before_step(&bus);
             cpu_step(&console->cpu, &bus);
             after_step(&bus);

@@ -28,7 +28,7 @@ typedef struct {
     const Checker *names;
     const Intents *intents;
     Sighting **by_site; /* NULL where nothing ran */
-    GHashTable *jumps; /* of Measure: `to` is the address that a computed jump went to */
+    GHashTable *jumps;  /* of Measure: `to` is the address that a computed jump went to */
     /* These three leave out start-up. */
     GHashTable *stretches, *windows; /* of Measure */
     Range frame_lines;

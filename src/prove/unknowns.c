@@ -14,7 +14,8 @@ static void note_annotation(const Judge *judge, Finding *finding, Place place, c
 
 void report_limit(const Judge *judge, const char *message)
 {
-    report_add(judge->names->report, UNPROVED_RULE, SEVERITY_WARNING, (Place){NULL, NO_ADDRESS, .bank = NO_BANK}, message);
+    report_add(judge->names->report, UNPROVED_RULE, SEVERITY_WARNING, (Place){NULL, NO_ADDRESS, .bank = NO_BANK},
+               message);
 }
 
 static const char *advice_for_jump(const Judge *judge, const Doubt *doubt)
@@ -47,16 +48,23 @@ void report_doubts(const Judge *judge, const Analysis *hopeful)
         [DOUBT_UNSTABLE] = "what this opcode does varies from chip to chip",
         [DOUBT_DEPTH] = "calls may nest more than 16 deep here",
     };
-    for (unsigned i = 0; i < hopeful->doubts->len; i++) {
+    /* The first are the likeliest causes, and the rest often follow from them. */
+    enum { MAX_REPORTED = 8 };
+    for (unsigned i = 0; i < MIN(hopeful->doubts->len, MAX_REPORTED); i++) {
         const Doubt *doubt = hopeful->doubts->pdata[i];
         Place place = site_place(judge->names, doubt->site, doubt->pc);
-        Finding *finding = report_add(judge->names->report, UNPROVED_RULE, SEVERITY_WARNING, place, MESSAGES[doubt->kind]);
+        Finding *finding =
+            report_add(judge->names->report, UNPROVED_RULE, SEVERITY_WARNING, place, MESSAGES[doubt->kind]);
         note_annotation(judge, finding, place,
                         doubt->kind == DOUBT_BRANCH    ? "assume taken"
                         : doubt->kind == DOUBT_JUMP    ? advice_for_jump(judge, doubt)
                         : doubt->kind <= DOUBT_HOTSPOT ? advice_for_address(judge, doubt->site, doubt->pc)
                                                        : NULL);
     }
+    if (hopeful->doubts->len > MAX_REPORTED)
+        report_limit(judge,
+                     report_format(judge->names->report, "the program may go astray in %u more place%s",
+                                   hopeful->doubts->len - MAX_REPORTED, plural(hopeful->doubts->len - MAX_REPORTED)));
 }
 
 void report_unknown(const Judge *judge, const Claim *claim)

@@ -75,7 +75,8 @@ ALWAYS_INLINE unsigned set_next(const ByteSet *set, unsigned from)
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
-#define FOR_EACH_BYTE(byte, set) for (unsigned byte = set_next(set, 0); byte < BYTE_VALUES; byte = set_next(set, byte + 1))
+#define FOR_EACH_BYTE(byte, set)                                                                                       \
+    for (unsigned byte = set_next(set, 0); byte < BYTE_VALUES; byte = set_next(set, byte + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* The part of the range that is bytes. */
@@ -102,12 +103,14 @@ ALWAYS_INLINE Value value_join(Values *values, Value one, Value other)
 {
     if (value_covers(values, one, other))
         return one;
-    return value_covers(values, other, one) ? other : value_of(values, set_join(values->sets[one], values->sets[other]));
+    return value_covers(values, other, one) ? other
+                                            : value_of(values, set_join(values->sets[one], values->sets[other]));
 }
 
 ALWAYS_INLINE Value value_meet(Values *values, Value one, Value other)
 {
-    return value_covers(values, one, other) ? other : value_of(values, set_meet(values->sets[one], values->sets[other]));
+    return value_covers(values, one, other) ? other
+                                            : value_of(values, set_meet(values->sets[one], values->sets[other]));
 }
 
 /* Goes on in the direction, and with the stride, in which `before` has grown into `after`, up to the next landmark. */

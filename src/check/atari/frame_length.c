@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SHORTEST_LINES = 230, LONGEST_LINES = 345, MAX_ERRORS = 3, START_UP_FRAMES = 30, FIELDS_TO_START = 2 };
+enum { MAX_ERRORS = 3, START_UP_FRAMES = 30, FIELDS_TO_START = 2 };
 /* This many frames of one length are a screen of their own, not a slip. */
 enum { SCREEN_FRAMES = 10 };
 
