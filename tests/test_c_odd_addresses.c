@@ -178,12 +178,50 @@ static void flags_that_are_tested_later_are_kept(G_GNUC_UNUSED void **state)
     assert_null(rewritten(UNALIGNED("a0"), "\tmovem.l (%a0),#12"));
 }
 
+static void append_form(GString *source, const char *name, size_t number, const char *code)
+{
+    g_autofree char *labelled = g_strdup_printf(".L%zu", number);
+    g_autoptr(GString) own = g_string_new(code);
+    g_string_replace(own, ".L", labelled, 0);
+    g_autofree char *quoted = g_strescape(own->str, NULL);
+    g_string_append_printf(source,
+                           "Form %s%zu;\nasm(\"%s%zu: movem.l %%d2/%%a2-%%a3,-(%%sp)\\n move.l 16(%%sp),%%a3\\n"
+                           " movem.l (%%a3),%%d0-%%d2/%%a0-%%a2\\n move.w %%d0,%%ccr\\n%s\\n move.w %%sr,%%d0\\n"
+                           " movem.l %%d0-%%d2/%%a0-%%a2,(%%a3)\\n movem.l (%%sp)+,%%d2/%%a2-%%a3\\n rts\");\n",
+                           name, number, name, number, quoted);
+}
+
+/* gcc makes some of these forms rarely, and seldom tests the flags after them. */
+static void each_form_acts_as_it_did(G_GNUC_UNUSED void **state)
+{
+    static const char *const forms[] = {
+        "move.l (%a0),%a2",  "add.w -(%a0),%a2",     "cmp.l (%a0)+,%a2",    "move.w 2(%a0,%d2.l),%d1",
+        "move.l %d1,-(%a0)", "move.l (%a0)+,(%a1)+", "move.l (%a0),2(%a0)", "move.w -(%a0),-4(%a1,%d2.w)",
+        "clr.l (%a0)+",      "add.l %d1,(%a0)+",     "sub.w %d1,-(%a0)",    "subq.l #1,-2(%a0,%d2.l)",
+        "neg.l 4(%a0)",      "not.w (%a0)",          "eor.l %d1,(%a1)",     "roxl.w (%a0)",
+        "cmp.w #-1,(%a0)",   "cmpm.l (%a0)+,(%a1)+", "tst.l -(%a1)",        "muls.w (%a0),%d1",
+    };
+    static const char *const memories[] = {"(mem:SI [0 S4 A8])", "(mem/v:SI [0 S4 A8])"};
+    g_autoptr(GString) source = g_string_new("#include <forms.h>\n"), calls = g_string_new(NULL);
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(forms); i++) {
+        g_autofree char *lines = g_strconcat("\t", forms[i / 2], "\n\tjhi .L1", NULL);
+        g_autofree char *code = rewritten(memories[i % 2], lines);
+        append_form(source, "original", i, forms[i / 2]);
+        append_form(source, "rewritten", i, code);
+        g_string_append_printf(calls, "compare(\"%s; \", original%zu, rewritten%zu);\n", forms[i / 2], i, i);
+    }
+    g_string_append_printf(source, "int main(void) { %s put_text(\"end\"); }\n", calls->str);
+    put("main.c", source->str);
+    assert_serial("main.c", "end");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(packed_structs_act_as_their_aligned_twins),
         source_test(bytes_at_odd_addresses_stay_bytes),
         source_test(a_packed_volatile_register_is_written_whole),
+        source_test(each_form_acts_as_it_did),
         cmocka_unit_test(what_is_known_to_be_even_is_left_alone),
         cmocka_unit_test(flags_that_are_tested_later_are_kept),
     };

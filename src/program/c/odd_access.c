@@ -147,7 +147,8 @@ static void emit_with(const Rewrite *rewrite, const char *source, const char *de
          destination);
 }
 
-/* The register steps once: before the fetch or after the store. */
+/* The register steps once: before the fetch or after the store. negx would carry a Z through, and the fetch loses
+ * that, but gcc tests no flag after a 64-bit operation. */
 static void rewrite_update(const Rewrite *rewrite, bool are_flags_live)
 {
     const GasOperand *operand = &rewrite->instruction->destination;
