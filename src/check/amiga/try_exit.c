@@ -16,6 +16,17 @@ static const Way WAYS[] = {
     {{"fire"}, {.buttons = 1U << BUTTON_FIRE}},
 };
 
+/* A keyboard handler does not run until a key is pressed. */
+static bool is_heeded(const AmigaChecker *checker, const Way *way, bool has_key_interrupt)
+{
+    const WaitMap *map = checker->map;
+    if (!way->controls.buttons)
+        return map->reads_keys || has_key_interrupt;
+    if (way->controls.buttons == 1U << BUTTON_RMB)
+        return map->reads_right_button;
+    return map->reads_buttons && (!way->names[1] || map->reads_right_button);
+}
+
 /* Runs on for as long as the program keeps reaching code that is new. */
 static void run_way(AmigaChecker *checker, Runner *runner, unsigned first)
 {
@@ -44,8 +55,11 @@ void try_to_exit(AmigaChecker *checker)
     unsigned frames = runner_frames_run(runner), known = findings->len;
     unsigned first = timeline_snapshot_before(checker->timeline, frames > NOTICE_FRAMES ? frames - NOTICE_FRAMES : 1);
     first = first > 1 ? first : MAX(frames, 2 * NOTICE_FRAMES) - NOTICE_FRAMES;
+    bool has_key_interrupt = runner->board->amiga.interrupts.intena & INT_PORTS;
     timeline_cut(checker->timeline, first);
     for (const Way *way = WAYS; way < WAYS + G_N_ELEMENTS(WAYS); way++) {
+        if (!is_heeded(checker, way, has_key_interrupt))
+            continue;
         checker->playing = (Playing){checker->playing.script, way->controls, first, first + HELD_FRAMES - 1};
         timeline_seek(checker->timeline, runner, first);
         run_way(checker, runner, first);

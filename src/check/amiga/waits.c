@@ -182,9 +182,6 @@ static void decide(Runner *runner, Poll *poll, uint64_t now)
 {
     Waiting *waiting = &runner->trail.waiting;
     Polled polled = poll->test.polled;
-    if (polled == POLLS_BLITTER || polled == POLLS_OTHER ||
-        (polled == POLLS_VARIABLE && !wait_map_variable(runner->map, poll)))
-        return;
     calls_unwind(runner, now);
     if (runner->trail.stack.interrupts)
         return;
@@ -214,6 +211,35 @@ static void note_store(Runner *runner, const CodeView *view, const Effects *effe
                         g_memdup2(&stored, sizeof stored));
 }
 
+static void note_input(WaitMap *map, const CodeView *view, const Effects *effects)
+{
+    const Operand *read = effects_memory_read(effects);
+    uint32_t address = read ? operand_address(read, effects->size, view->registers) : 0;
+    if (polled_at(address, effects->size) != POLLS_INPUT)
+        return;
+    bool is_cia = address < CUSTOM_BASE;
+    map->reads_buttons |= is_cia && (address >> 8 & CIA_CRB) == CIA_PRA;
+    map->reads_keys |= is_cia && (address >> 8 & CIA_CRB) > CIA_PRB;
+    map->reads_right_button |= (address & ~1U) == CUSTOM_BASE + POTGOR;
+}
+
+/* Many routines return a value from RAM, and few of those values are clocks. */
+static bool is_worth_hearing(Runner *runner, uint32_t pc)
+{
+    enum { PATIENCE = 2000 };
+    GHashTable *searched = runner->map->searched;
+    unsigned calls = GPOINTER_TO_UINT(g_hash_table_lookup(searched, GUINT_TO_POINTER(pc)));
+    g_hash_table_insert(searched, GUINT_TO_POINTER(pc), GUINT_TO_POINTER(calls % PATIENCE + 1));
+    if (calls != PATIENCE)
+        return true;
+    CodeView view = runner_view(runner);
+    Effects effects = effects_at(&view, pc);
+    const Operand *read = effects_memory_read(&effects);
+    uint32_t address = read ? operand_address(read, effects.size, view.registers) : 0;
+    Polled polled = polled_at(address, effects.size);
+    return polled == POLLS_BEAM || g_hash_table_contains(runner->map->handlers_stores, GUINT_TO_POINTER(address));
+}
+
 /* Looks at an instruction for the first time. Returns whether it need not be heard of again. */
 static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
 {
@@ -222,11 +248,12 @@ static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
     if (g_hash_table_size(map->searched) >= MAX_SEARCHED || map->instructions_seen >= MAX_SEARCHES)
         return true;
     if (is_getter && !g_hash_table_add(map->searched, GUINT_TO_POINTER((calls_context(&runner->trail.stack) ^ pc) | 1)))
-        return false;
+        return !is_worth_hearing(runner, pc);
     map->instructions_seen++;
     CodeView view = runner_view(runner);
     Effects effects = effects_at(&view, pc);
     note_store(runner, &view, &effects);
+    note_input(map, &view, &effects);
     if (opcode == OPCODE_BRANCH_TO_SELF || effects.flow == FLOW_STOP) {
         Poll *poll = add_poll(map, &(PollBranch){pc, pc, .polled = POLLS_NOTHING});
         if (poll)
@@ -237,13 +264,20 @@ static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
     for (size_t i = 0; i < search.count; i++)
         add_poll(map, &search.branches[i]);
     if (search.depends_on_caller)
-        g_hash_table_add(map->searched, GUINT_TO_POINTER(pc));
+        g_hash_table_insert(map->searched, GUINT_TO_POINTER(pc), NULL);
     return !is_getter && !search.depends_on_caller;
 }
 
 static bool is_breakpoint(const WaitMap *map, uint32_t pc)
 {
     return map->breakpoints && g_hash_table_contains(map->breakpoints, GUINT_TO_POINTER(pc));
+}
+
+/* A loop on a variable is no wait until a handler is seen to write that. */
+static bool is_followed(const WaitMap *map, const Poll *poll)
+{
+    Polled polled = poll->test.polled;
+    return polled != POLLS_BLITTER && polled != POLLS_OTHER && (polled != POLLS_VARIABLE || wait_map_variable(map, poll));
 }
 
 static void on_instruction(AmigaWatch *watch, uint64_t now, uint16_t opcode)
@@ -258,12 +292,12 @@ static void on_instruction(AmigaWatch *watch, uint64_t now, uint16_t opcode)
     Poll *poll = runner->trail.waiting.held_by;
     if (!poll || poll->test.branch != pc)
         poll = g_hash_table_lookup(map->polls, GUINT_TO_POINTER(pc));
-    if (poll && poll->test.polled != POLLS_BLITTER && poll->test.polled != POLLS_OTHER)
+    if (!poll && !study(runner, pc, opcode) && !(poll = g_hash_table_lookup(map->polls, GUINT_TO_POINTER(pc))))
+        return;
+    if (poll && is_followed(map, poll))
         decide(runner, poll, now);
-    else if (poll || study(runner, pc, opcode))
-        map->quiet_opcodes[pc / 2] = is_breakpoint(map, pc) ? 0 : opcode;
-    else if ((poll = g_hash_table_lookup(map->polls, GUINT_TO_POINTER(pc))))
-        decide(runner, poll, now);
+    else if (!is_breakpoint(map, pc))
+        map->quiet_opcodes[pc / 2] = opcode;
 }
 
 uint32_t variable_value(const Runner *runner, const Variable *variable)
@@ -271,6 +305,12 @@ uint32_t variable_value(const Runner *runner, const Variable *variable)
     uint32_t value = 0;
     amiga_peek(&runner->board->amiga, variable->address, (uint8_t *)&value, variable->size);
     return value;
+}
+
+static void hear_again(void *branch, void *poll, void *map)
+{
+    (void)poll;
+    ((WaitMap *)map)->quiet_opcodes[GPOINTER_TO_UINT(branch) / 2] = 0;
 }
 
 /* `handler` has been running since the last call, or the main program if it is NULL. */
@@ -282,6 +322,8 @@ static void notice_ticks(Runner *runner, const Call *handler)
         Variable *variable = &map->variables[i];
         uint32_t value = variable_value(runner, variable);
         if (handler && i < waiting->value_count && value != waiting->values[i]) {
+            if (!variable->ticks)
+                g_hash_table_foreach(map->polls, hear_again, map);
             variable->ticks = true;
             waiting->changed |= (uint64_t)1 << i;
             variable->handler = handler->target;

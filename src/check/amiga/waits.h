@@ -48,12 +48,13 @@ typedef struct {
     uint16_t *quiet_opcodes, *no_opcodes;
     GHashTable *polls;           /* by the branch's address */
     GHashTable *waits;           /* by key */
-    GHashTable *searched;        /* each read that depends on its caller, alone and with each context */
+    GHashTable *searched;        /* each read that depends on its caller, with how often it has run; and the same with each context */
     GHashTable *breakpoints;     /* addresses at which a step is always heard; NULL if there are none. Not owned */
     GHashTable *handlers_stores; /* a Variable for each address that a handler has been seen to write */
     Variable variables[MAX_VARIABLES];
     unsigned variable_count;
     uint64_t instructions_seen;
+    bool reads_buttons, reads_right_button, reads_keys;
 } WaitMap;
 
 WaitMap *wait_map_new(void);
