@@ -4,10 +4,7 @@
 #include "fix/fix.h"
 #include "fix/revision.h"
 #include "fix/survey.h"
-
-/* Our assertions use this symbol, which nobody defines, to stop the assembler. ERR would also stop it in an early
- * pass, when addresses are not yet final. `fix` defines it, so that it can mend a program that they have stopped. */
-#define ASSERTION_SYMBOL "FORBIDDEN_PAGE_CROSSING"
+#include "program/assertion.h"
 
 /* What all the versions of a program share. */
 typedef struct {

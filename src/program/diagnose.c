@@ -1,5 +1,7 @@
 #include "program/diagnose.h"
 
+#include "program/assertion.h"
+
 #include "base/line_errors.h"
 
 #include <string.h>
@@ -141,7 +143,9 @@ static void report_uses(Diagnosis *diagnosis)
                 continue;
             g_autofree char *message =
                 g_strdup_printf(derived ? "the value of '%s' cannot be worked out" : "'%s' is not defined", use->name);
-            line_errors_add(diagnosis->errors, use->line, message);
+            static const char crossed[] =
+                ASSERTION_SYMBOL ": a guarded table or branch has come to cross a page; run `rastertime fix`";
+            line_errors_add(diagnosis->errors, use->line, g_str_equal(use->name, ASSERTION_SYMBOL) ? crossed : message);
         }
 }
 
