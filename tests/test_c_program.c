@@ -70,6 +70,23 @@ static void lines_and_inlined_functions_are_known(G_GNUC_UNUSED void **state)
     assert_knows_its_lines("main.c");
 }
 
+static void strip_leaves_out_symbols_and_lines(G_GNUC_UNUSED void **state)
+{
+    need_cross_compiler();
+    put("main.c", INLINING);
+    put("poke.h", POKE);
+    assert_rastertime_succeeds("build main.c -o full");
+    assert_rastertime_succeeds("build full --strip -o bare.adf");
+    g_autoptr(Program) full = load("full", NULL), bare = load("bare.adf", NULL);
+    uint32_t offset = program_label_named(full, "main")->offset;
+    assert_place(full, offset, "poke.h:3");
+    assert_place(bare, offset, "");
+    assert_null(program_label_named(bare, "main"));
+    const Hunk *code = program_executable(full)->hunks, *same = program_executable(bare)->hunks;
+    assert_int_equal(code->relocation_count, same->relocation_count);
+    assert_memory_equal(code->bytes, same->bytes, code->size);
+}
+
 static void elf_from_another_toolchain_is_read(G_GNUC_UNUSED void **state)
 {
     put("main.c", INLINING);
@@ -257,6 +274,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(lines_and_inlined_functions_are_known),
+        source_test(strip_leaves_out_symbols_and_lines),
         source_test(elf_from_another_toolchain_is_read),
         source_test(damaged_elf_is_survived),
         source_test(c_and_assembly_call_each_other),

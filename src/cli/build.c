@@ -2,11 +2,17 @@
 #include "base/file.h"
 #include "cli/cli.h"
 
-static GBytes *file_for(const Program *program, const char *output, char **data, GError **error)
+static GBytes *file_for(const Program *program, const char *output, char **data, bool strip, GError **error)
 {
     bool amiga = program_platform(program) == PLATFORM_AMIGA500;
     uint32_t lead = 0;
-    g_autoptr(GBytes) file = amiga ? program_hunk_file(program) : target_rom(program, &lead);
+    if (strip && !amiga) {
+        fail(error, "--strip is for the Amiga, and %s is for the Atari 2600", program_path(program));
+        return NULL;
+    }
+    g_autoptr(GBytes) file = !amiga  ? target_rom(program, &lead)
+                             : strip ? program_stripped_hunk_file(program)
+                                     : program_hunk_file(program);
     if (!disk_is_named(output))
         return g_steal_pointer(&file);
     if (!amiga || program_disk(program)) {
@@ -21,9 +27,11 @@ static Status build(int argc, const char **argv)
 {
     g_autofree char *output = NULL;
     g_auto(GStrv) data = NULL;
+    int strip = false;
     struct poptOption options[] = {
         {"output", 'o', POPT_ARG_STRING, &output, 0, "the ROM image, executable or disk to write", "F"},
         {"data", 0, POPT_ARG_ARGV, &data, 0, "put this file or folder on the disk too", "PATH"},
+        {"strip", 0, POPT_ARG_NONE, &strip, 0, "Amiga: leave out the symbols and line numbers", NULL},
         POPT_TABLEEND,
     };
     g_auto(Arguments) arguments = {0};
@@ -40,7 +48,7 @@ static Status build(int argc, const char **argv)
     if (!program)
         return complain_of(error);
     tell_caveat(program);
-    g_autoptr(GBytes) file = file_for(program, output, data, &error);
+    g_autoptr(GBytes) file = file_for(program, output, data, strip, &error);
     if (!file || !file_replace(output, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &error))
         return complain_of(error);
     return STATUS_CLEAN;

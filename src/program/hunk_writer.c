@@ -111,11 +111,9 @@ static void put_lines(GByteArray *file, const Hunk *hunk, const GPtrArray *lines
     }
 }
 
-GBytes *program_hunk_file(const Program *program)
+static GBytes *write_hunks(const Program *program, bool with_debug)
 {
     static const uint32_t block_of[] = {[HUNK_CODE] = BLOCK_CODE, [HUNK_DATA] = BLOCK_DATA, [HUNK_BSS] = BLOCK_BSS};
-    if (program->image)
-        return g_bytes_ref(program->image);
     const Hunk *hunks = program->executable.hunks;
     uint32_t count = (uint32_t)program->executable.hunk_count;
     GByteArray *file = g_byte_array_new();
@@ -135,9 +133,21 @@ GBytes *program_hunk_file(const Program *program)
         else
             put_counted(file, hunk->bytes, hunk->stored);
         put_relocations(file, hunk);
-        put_symbols(file, hunk, program->labels, &next_label);
-        put_lines(file, hunk, program->lines, &next_line);
+        if (with_debug) {
+            put_symbols(file, hunk, program->labels, &next_label);
+            put_lines(file, hunk, program->lines, &next_line);
+        }
         put_long(file, BLOCK_END);
     }
     return g_byte_array_free_to_bytes(file);
+}
+
+GBytes *program_hunk_file(const Program *program)
+{
+    return program->image ? g_bytes_ref(program->image) : write_hunks(program, true);
+}
+
+GBytes *program_stripped_hunk_file(const Program *program)
+{
+    return write_hunks(program, false);
 }

@@ -66,6 +66,8 @@ const Symbol *program_variable_at(const Program *program, uint16_t address);
 const Executable *program_executable(const Program *program);
 /* A file that AmigaDOS 1.3 can load, with symbol and line debug hunks. */
 GBytes *program_hunk_file(const Program *program);
+/* The same without those. */
+GBytes *program_stripped_hunk_file(const Program *program);
 /* The files of the disk that it was read from, or NULL. They last as long as the program. */
 Volume *program_disk(const Program *program);
 /* The last label at or before this byte of its hunk that is not local, or NULL. Its `size` reaches the next such. */
