@@ -156,7 +156,9 @@ static void write_blitter(Board *board, unsigned reg, uint16_t value)
 
 static void note_aga_write(Amiga *amiga, unsigned reg, uint16_t value, Writer writer)
 {
-    if (!amiga->aga.seen && custom_write_needs_aga(reg, value))
+    /* A copper that has run off its list asks for nothing. No MOVE that was meant has the bits above the register. */
+    bool is_stray = writer == WRITER_COPPER && amiga->copper.first != reg;
+    if (!amiga->aga.seen && !is_stray && custom_write_needs_aga(reg, value))
         amiga->aga = (AgaWrite){true, writer == WRITER_COPPER, (uint16_t)reg, value, amiga->copper.pc - 4};
 }
 

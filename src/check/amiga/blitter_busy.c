@@ -259,7 +259,7 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(Suspect, suspect, ((State *)data)->suspects)
-    if (suspect->harmed_at.frame || suspect->first.kind == TOUCH_REGISTER)
+    if (suspect->first.kind == TOUCH_REGISTER || (suspect->harmed_at.frame && !checker->havoc))
         convict(checker, suspect);
 }
 

@@ -21,7 +21,8 @@ typedef struct {
     unsigned replay_budget; /* frames */
 
     /* Errors so far whose effects other rules would find again. */
-    Finding *lost_frames, *lost_copper;
+    Finding *lost_frames;
+    Finding *havoc; /* the copper or the blitter runs wild, after which anything may happen */
     bool crashed;
 } AmigaChecker;
 

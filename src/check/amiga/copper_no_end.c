@@ -2,7 +2,14 @@
 #include "check/amiga/places.h"
 #include "check/amiga/replay.h"
 
-enum { SAMPLE_FRAMES = 16, TRACED_FRAMES = 2, STEADY_FRAMES = 3, KNOWN_LISTS = 16, PICTURE_FRAMES = 4 };
+enum {
+    SAMPLE_FRAMES = 16,
+    TRACED_FRAMES = 2,
+    STEADY_FRAMES = 3,
+    KNOWN_LISTS = 16,
+    PICTURE_FRAMES = 128,
+    LASTING_FRAMES = 8
+};
 enum { INSTRUCTION_BYTES = 4, MAX_LIST_BYTES = 64 * KILOBYTE, NEAR_LABEL_BYTES = 16, LAST_LINE = 0xFF };
 enum { END_FIRST = 0xFFFF, END_SECOND = 0xFFFE, WAIT_BIT = 1, SKIP_BIT = 1, LINE_MASK = 0x7F00 };
 
@@ -14,6 +21,8 @@ typedef struct {
     uint32_t list;
     CopperStep step;
     Instant example;
+    Writer setter;
+    unsigned acted_frame; /* the first in which it did not halt at once */
 } Suspect;
 
 typedef struct {
@@ -46,6 +55,12 @@ static bool is_plausible(const CopperStep *step)
     }
     RegisterAccess access = step->first < CUSTOM_SIZE ? custom_register_access(step->first) : ACCESS_NONE;
     return step->first >= BLTCON0 && access != ACCESS_NONE && access != ACCESS_READ;
+}
+
+static bool is_forbidden(const AmigaChecker *checker, const CopperStep *step)
+{
+    unsigned lowest = checker->actual->board->amiga.copper.dangerous ? BLTCON0 : COP1LCH;
+    return !(step->first & WAIT_BIT) && step->first % CUSTOM_SIZE < lowest;
 }
 
 static bool is_known_list(const State *state, uint32_t address)
@@ -97,9 +112,13 @@ static void sight(AmigaChecker *checker, State *state, Way way, uint32_t end, co
 {
     Suspect *suspect = tally_sighting(checker, state->suspects, end, sizeof *suspect, heard->at);
     state->judged = true;
+    if (suspect && !suspect->acted_frame && (end != heard->copper.address || !is_forbidden(checker, &heard->copper)))
+        timeline_want(checker->timeline, suspect->acted_frame = heard->at.frame);
     if (!suspect || suspect->tally.frames > STEADY_FRAMES)
         return;
-    *suspect = (Suspect){suspect->tally, way, state->start, heard->copper, heard->at};
+    *suspect = (Suspect){suspect->tally,      way,       state->start,
+                         heard->copper,       heard->at, checker->actual->trail.writers[COP1LCL / 2],
+                         suspect->acted_frame};
     state->traced_until = heard->at.frame + TRACED_FRAMES;
     timeline_want(checker->timeline, heard->at.frame);
 }
@@ -119,7 +138,6 @@ static uint32_t start_of_second_list(const AmigaChecker *checker, const State *s
 static void hear_step(AmigaChecker *checker, State *state, const Heard *heard)
 {
     const CopperStep *step = &heard->copper;
-    const Amiga *amiga = &checker->actual->board->amiga;
     if (step->address != state->next || heard->at.frame != state->frame) {
         state->frame = heard->at.frame;
         state->start = state->last_wait = step->address;
@@ -134,16 +152,15 @@ static void hear_step(AmigaChecker *checker, State *state, const Heard *heard)
     uint32_t second_list = state->wait_line >= 0 && is_known_list(state, step->address)
                                ? step->address
                                : start_of_second_list(checker, state, step);
-    bool is_forbidden = !(step->first & WAIT_BIT) && step->first < (amiga->copper.dangerous ? BLTCON0 : COP1LCH);
     if (second_list) {
         sight(checker, state, INTO_LIST, second_list, heard);
     } else if (!is_plausible(step)) {
         uint32_t end = start_of_data(checker, state, step->address);
         if (label_at(checker, end) || !list_goes_on(checker, step->address))
             sight(checker, state, INTO_DATA, end, heard);
-        else if (is_forbidden)
+        else if (is_forbidden(checker, step))
             sight(checker, state, FORBIDDEN_MOVE, step->address, heard);
-    } else if (is_forbidden) {
+    } else if (is_forbidden(checker, step)) {
         sight(checker, state, FORBIDDEN_MOVE, step->address, heard);
     } else if (is_wait(step)) {
         state->last_wait = state->next;
@@ -171,6 +188,7 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
 
 typedef struct {
     uint32_t end, previous;
+    bool is_start;
 } Ending;
 
 static void end_list(Runner *runner, const Heard *heard, void *context)
@@ -180,7 +198,8 @@ static void end_list(Runner *runner, const Heard *heard, void *context)
     if (heard->kind == HEARD_FRAME_START) {
         runner_trace_copper(runner, true);
     } else if (heard->kind == HEARD_COPPER) {
-        if (heard->copper.address == ending->end && ending->previous + INSTRUCTION_BYTES == ending->end) {
+        if (heard->copper.address == ending->end &&
+            (ending->previous + INSTRUCTION_BYTES == ending->end || ending->is_start)) {
             copper->first = END_FIRST;
             copper->second = END_SECOND;
         }
@@ -200,42 +219,75 @@ static void warn_of_move(AmigaChecker *checker, const Suspect *suspect)
         add_remark(checker, finding, finding->place, "fix: write 2 to COPCON, which lets it use the blitter");
 }
 
-static void convict(AmigaChecker *checker, Suspect *suspect)
+/* What the copper makes of the data may change as the data does. A one-off counts only if its harm lasts. */
+static PictureDamage damage_of(AmigaChecker *checker, const Suspect *suspect)
+{
+    const Tally *tally = &suspect->tally;
+    Ending ending = {(uint32_t)tally->key, 0, tally->key == suspect->list};
+    if (!suspect->acted_frame)
+        return (PictureDamage){0};
+    if (tally->frames < STEADY_FRAMES)
+        return replay_pictures(checker, &(PictureTrial){MAX(suspect->acted_frame, 2) - 1, LASTING_FRAMES + 1,
+                                                        LASTING_FRAMES, end_list, &ending});
+    unsigned frames = MIN(runner_frames_run(checker->actual) - suspect->acted_frame + 1, PICTURE_FRAMES);
+    PictureDamage damage =
+        replay_pictures(checker, &(PictureTrial){suspect->acted_frame, frames, 0, end_list, &ending});
+    if (!damage.frame && tally->last_frame > suspect->acted_frame + frames)
+        damage = replay_pictures(checker, &(PictureTrial){tally->last_frame, 2, 0, end_list, &ending});
+    return damage;
+}
+
+static Finding *convict(AmigaChecker *checker, const Suspect *suspect, PictureDamage damage)
 {
     uint32_t end = (uint32_t)suspect->tally.key;
-    Ending ending = {end, 0};
-    PictureDamage damage =
-        replay_pictures(checker, &(PictureTrial){suspect->tally.first.frame, PICTURE_FRAMES, 0, end_list, &ending});
-    if (!damage.frame && suspect->tally.last_frame > suspect->example.frame)
-        damage =
-            replay_pictures(checker, &(PictureTrial){suspect->tally.last_frame, PICTURE_FRAMES, 0, end_list, &ending});
-    Place last = data_place(checker, end - 2);
-    Place place = last.line || !checker->actual->trail.writers[COP1LCL / 2].exists
-                      ? last
-                      : writer_place(checker, checker->actual->trail.writers[COP1LCL / 2]);
+    Place last = data_place(checker, end - 2), data = data_place(checker, end);
+    Place setter = writer_place(checker, suspect->setter);
+    if (end == suspect->list) {
+        Finding *finding = add_finding(
+            checker, COPPER_NO_END_RULE.name, error_if(damage.frame), setter, suspect->example, suspect->tally.count,
+            "the copper is sent to %s, which holds no copper list", address_name(checker, end));
+        if (damage.frame)
+            add_remark(checker, finding, data.line ? data : setter, "so %s", picture_damage_text(checker, damage));
+        return finding;
+    }
+    Place place = last.line ? last : setter;
     Finding *finding = add_finding(
         checker, COPPER_NO_END_RULE.name, error_if(damage.frame), place, suspect->example, suspect->tally.count,
         "the copper list at %s has no end, and the copper runs on into %s", address_name(checker, suspect->list),
         label_at(checker, end) ? address_name(checker, end) : "what follows it");
     if (damage.frame)
-        add_remark(checker, finding, data_place(checker, end).line ? data_place(checker, end) : place,
-                   "so it takes %s for its own instructions: %s", suspect->way == INTO_LIST ? "that list" : "that data",
-                   picture_damage_text(checker, damage));
+        add_remark(checker, finding, data.line ? data : place, "so it takes %s for its own instructions: %s",
+                   suspect->way == INTO_LIST ? "that list" : "that data", picture_damage_text(checker, damage));
     else
         add_remark(checker, finding, place, "what lies there did no harm in this run");
     bool is_in_longs = amiga_peek_long(&checker->actual->board->amiga, end) == END_FIRST;
-    add_remark(checker, finding, is_in_longs ? data_place(checker, end) : place,
-               "fix: end the list with `dc.w $ffff,$fffe`%s", is_in_longs ? ", not dc.l" : "");
-    checker->lost_copper = damage.frame ? finding : checker->lost_copper;
+    add_remark(checker, finding, is_in_longs ? data : place, "fix: end the list with `dc.w $ffff,$fffe`%s",
+               is_in_longs ? ", not dc.l" : "");
+    return finding;
 }
 
+/* Once it has gone astray, where else it gets to is an effect. */
 static void judge(AmigaChecker *checker, void *data)
 {
-    if (checker->lost_copper)
-        return;
-    FOR_EACH_TALLY(Suspect, suspect, ((State *)data)->suspects)
-    if (suspect->tally.frames >= STEADY_FRAMES)
-        suspect->way == FORBIDDEN_MOVE ? warn_of_move(checker, suspect) : convict(checker, suspect);
+    const GPtrArray *suspects = ((State *)data)->suspects;
+    FOR_EACH_TALLY(const Suspect, suspect, suspects)
+    {
+        PictureDamage damage =
+            checker->havoc || suspect->way == FORBIDDEN_MOVE ? (PictureDamage){0} : damage_of(checker, suspect);
+        if (damage.frame)
+            checker->havoc = convict(checker, suspect, damage);
+    }
+    uint32_t last_list = 0;
+    FOR_EACH_TALLY(const Suspect, suspect, suspects)
+    {
+        if (checker->havoc || suspect->tally.frames < STEADY_FRAMES || suspect->list == last_list)
+            continue;
+        last_list = suspect->list;
+        if (suspect->way == FORBIDDEN_MOVE)
+            warn_of_move(checker, suspect);
+        else
+            convict(checker, suspect, (PictureDamage){0});
+    }
 }
 
 const AmigaRule COPPER_NO_END_RULE = {"copper-no-end", sizeof(State), HEARS(COPPER) | HEARS(FRAME_START), hear, judge};

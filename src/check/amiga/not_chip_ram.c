@@ -33,7 +33,7 @@ typedef struct {
     const Channel *channel;
     unsigned reg;
     Pointing pointing;
-    bool harms;
+    bool harms, writes;
 } Suspect;
 
 typedef struct {
@@ -79,12 +79,14 @@ static void sight(AmigaChecker *checker, State *state, const Channel *channel, u
     uint64_t key = hunk == ALLOCATED ? (uint64_t)pointing.writer.address << 32 : (uint64_t)hunk;
     Suspect *suspect = tally_sighting(checker, state->suspects, key, sizeof *suspect, at);
     uint64_t count = suspect ? suspect->tally.count : 0;
+    if (suspect && reg == BLTDPTH)
+        suspect->writes = true;
     if (!suspect || suspect->harms || (count > 64 && count % 61))
         return;
     bool harms = pointing.address >= CHIP_AREA_END &&
                  (reg == BLTDPTH || reads_other_data(checker, pointing.address, channel->least_bytes));
     if (harms || !suspect->channel)
-        *suspect = (Suspect){suspect->tally, hunk, channel, reg, pointing, harms};
+        *suspect = (Suspect){suspect->tally, hunk, channel, reg, pointing, harms, suspect->writes};
     if (harms)
         suspect->tally.first = at;
 }
@@ -204,8 +206,8 @@ static void convict(AmigaChecker *checker, const Suspect *suspect)
                    suspect->channel->reader, suspect->reg == BLTDPTH ? "writes to" : "reads from",
                    address & (checker->target->ram.chip - 1), suspect->harms ? "" : ", which happens to hold the same");
     remark_remedy(checker, finding, suspect, data);
-    if (suspect->harms && suspect->channel == COPPER)
-        checker->lost_copper = finding;
+    if (suspect->harms && (suspect->channel == COPPER || suspect->writes))
+        checker->havoc = finding;
 }
 
 static void judge(AmigaChecker *checker, void *data)

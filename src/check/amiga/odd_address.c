@@ -143,7 +143,8 @@ static void report_exception(AmigaChecker *checker, const Runner *ended, const M
 static void report_stop(AmigaChecker *checker, const Runner *ended, const char *rule, Place place, const char *text)
 {
     Finding *finding = add_finding(checker, rule, SEVERITY_ERROR, place, runner_last_instant(ended), 1, "%s", text);
-    remark_call_stack(checker, finding, &ended->trail.stack, (uint32_t)place.address);
+    if (!ended->board->amiga.aga.by_copper)
+        remark_call_stack(checker, finding, &ended->trail.stack, (uint32_t)place.address);
 }
 
 void judge_crash(AmigaChecker *checker, const Runner *ended)
@@ -156,6 +157,11 @@ void judge_crash(AmigaChecker *checker, const Runner *ended)
     /* What only the search for an exit runs into does not spoil the check. */
     if ((is_beyond_us || stop->kind == OS_ROM_JUMP) && checker->playing.extra_first)
         return;
+    if (checker->havoc && stop->kind != OS_EXITED && stop->kind != OS_UNSERVED_CALL) {
+        add_remark(checker, checker->havoc, checker->havoc->place, "and then the program crashes, in frame %u",
+                   runner_frames_run(ended));
+        return;
+    }
     checker->report->cut_short |= is_beyond_us;
     if (amiga->aga.seen)
         report_stop(checker, ended, "unsupported",

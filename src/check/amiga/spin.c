@@ -3,7 +3,7 @@
 #include "check/amiga/places.h"
 #include "check/amiga/replay.h"
 
-enum { STUCK_FRAMES = 25, PATIENCE_FRAMES = 1000 };
+enum { STUCK_FRAMES = 25, TRACED_FRAMES = 12, PATIENCE_FRAMES = 1000 };
 
 typedef struct {
     GPtrArray *unused;
@@ -86,7 +86,7 @@ static void judge(AmigaChecker *checker, void *data)
 {
     const State *state = data;
     unsigned frames = runner_frames_run(checker->actual), since = state->last_released_frame;
-    if (runner_has_ended(checker->actual) || frames < since + STUCK_FRAMES || checker->crashed ||
+    if (runner_has_ended(checker->actual) || frames < since + STUCK_FRAMES || checker->crashed || checker->havoc ||
         (checker->lost_frames && checker->lost_frames->severity == SEVERITY_ERROR))
         return;
     const Poll *held_by = checker->actual->trail.waiting.held_by;
@@ -94,7 +94,8 @@ static void judge(AmigaChecker *checker, void *data)
     runner_copy(checker->plain, checker->actual);
     runner_listen(checker->plain, follow, &spin);
     runner_trace(checker->plain, true);
-    runner_run_frame(checker->plain);
+    for (unsigned i = 0; i < TRACED_FRAMES && !(i && (spin.only_polls || spin.reads_input)); i++)
+        runner_run_frame(checker->plain);
     if (!spin.pc && held_by)
         spin = (Spin){held_by, true, .pc = held_by->test.read, .stack = checker->actual->trail.stack};
     bool has_handlers = state->last_handled_frame + STUCK_FRAMES > frames,

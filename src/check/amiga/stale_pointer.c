@@ -233,7 +233,7 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(Suspect, suspect, ((State *)data)->suspects)
-    if (suspect->pointers && !checker->lost_copper)
+    if (suspect->pointers && !checker->havoc)
         convict(checker, suspect);
 }
 

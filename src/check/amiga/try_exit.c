@@ -56,6 +56,8 @@ void try_to_exit(AmigaChecker *checker)
     unsigned first = timeline_snapshot_before(checker->timeline, frames > NOTICE_FRAMES ? frames - NOTICE_FRAMES : 1);
     first = first > 1 ? first : MAX(frames, 2 * NOTICE_FRAMES) - NOTICE_FRAMES;
     bool has_key_interrupt = runner->board->amiga.interrupts.intena & INT_PORTS;
+    if (checker->havoc)
+        return;
     timeline_cut(checker->timeline, first);
     for (const Way *way = WAYS; way < WAYS + G_N_ELEMENTS(WAYS); way++) {
         if (!is_heeded(checker, way, has_key_interrupt))

@@ -277,7 +277,8 @@ static bool is_breakpoint(const WaitMap *map, uint32_t pc)
 static bool is_followed(const WaitMap *map, const Poll *poll)
 {
     Polled polled = poll->test.polled;
-    return polled != POLLS_BLITTER && polled != POLLS_OTHER && (polled != POLLS_VARIABLE || wait_map_variable(map, poll));
+    return polled != POLLS_BLITTER && polled != POLLS_OTHER &&
+           (polled != POLLS_VARIABLE || wait_map_variable(map, poll));
 }
 
 static void on_instruction(AmigaWatch *watch, uint64_t now, uint16_t opcode)

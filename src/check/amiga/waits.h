@@ -46,9 +46,10 @@ struct Wait {
 /* What is known of the code. All the runners of one check share it, and it only grows. */
 typedef struct {
     uint16_t *quiet_opcodes, *no_opcodes;
-    GHashTable *polls;           /* by the branch's address */
-    GHashTable *waits;           /* by key */
-    GHashTable *searched;        /* each read that depends on its caller, with how often it has run; and the same with each context */
+    GHashTable *polls; /* by the branch's address */
+    GHashTable *waits; /* by key */
+    GHashTable
+        *searched; /* each read that depends on its caller, with how often it has run; and the same with each context */
     GHashTable *breakpoints;     /* addresses at which a step is always heard; NULL if there are none. Not owned */
     GHashTable *handlers_stores; /* a Variable for each address that a handler has been seen to write */
     Variable variables[MAX_VARIABLES];
