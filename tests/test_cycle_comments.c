@@ -13,7 +13,7 @@
 static void assert_warns(const char *code, const char *expected)
 {
     put_game(&(Game){.variables = VARIABLES, .data = code});
-    assert_findings("game.asm", "--frames 8", expected);
+    assert_findings("game.asm", "", expected);
 }
 
 /* `stale` has one warning, on the line with HERE, and fix makes `right` of it, which has none. */
@@ -34,9 +34,12 @@ static void costs_agree_with_the_emulator(G_GNUC_UNUSED void **state)
     g_autofree uint8_t *stayed = g_new0(uint8_t, CART_WINDOW + ADDRESS_SPACE);
     for (unsigned code = 0; code < G_N_ELEMENTS(OPCODES); code++) {
         Opcode opcode = OPCODES[code];
-        uint8_t rom[CART_WINDOW] = {(uint8_t)code, 0x40 + 0x50 * (opcode.mode != MODE_REL), [0xFFD] = 0xF0};
-        Cartridge cart = {CART_TYPES, rom, sizeof rom};
-        while (cart.type->max_size < sizeof rom)
+        g_autofree uint8_t *rom = g_malloc0(CART_WINDOW);
+        rom[0] = (uint8_t)code;
+        rom[1] = opcode.mode == MODE_REL ? 0x40 : 0x90;
+        rom[0xFFD] = 0xF0;
+        Cartridge cart = {CART_TYPES, rom, CART_WINDOW};
+        while (cart.type->max_size < CART_WINDOW)
             cart.type++;
         g_autofree Player *player = player_new(&cart, input, bends, stayed);
         console_power_on(&player->console, &cart, TV_NTSC, 0);

@@ -77,7 +77,7 @@ static void finds_a_breach_on_a_rare_path(G_GNUC_UNUSED void **state)
                      .logic = " inc clock\n sta WSYNC\n lda clock\n cmp #77\n bne Usual\n nop\n"
                               "Usual nop ; rastertime: expect cycle 10 HERE"});
     assert_findings("game.asm", "", "error expectation:HERE");
-    assert_findings("game.asm", "--frames 70", "");
+    assert_check_says("", "first on line 1 of frame 78; 1 time in all");
 }
 
 static void start_up_gets_a_warning(G_GNUC_UNUSED void **state)
