@@ -186,7 +186,8 @@ static bool is_true_total(const Counts *counts, const Remark *remark)
         const Remark *above = remark_of(counts, i);
         if (counts->steps[i].syncs || remark_has_total(above)) {
             int cycles = cycles_along(counts, i + 1, remark->last);
-            return cycles > 0 && lead_of(remark) == cycles + (counts->steps[i].syncs ? 0 : above->count.total.numerals.items->value);
+            return cycles > 0 &&
+                   lead_of(remark) == cycles + (counts->steps[i].syncs ? 0 : above->count.total.numerals.items->value);
         }
     }
     return false;
@@ -198,8 +199,9 @@ static bool is_stale_cost(const Counts *counts, const Remark *remark, Company co
     bool is_macro = remark->line != counts->steps[remark->last].line;
     if (count->has_colon || lead_of(remark) < 2 || lead_of(remark) > (is_macro ? LINE_CYCLES : LONGEST_COST))
         return false;
-    if (is_true_total(counts, remark)) return false;
-if (remark_has_total(remark) && count->total.kind != TOTAL_PLAIN && count->total.kind != TOTAL_SUM)
+    if (is_true_total(counts, remark))
+        return false;
+    if (remark_has_total(remark) && count->total.kind != TOTAL_PLAIN && count->total.kind != TOTAL_SUM)
         return true;
     if (company.costs < 2 || company.costs < 2 * company.positions || company.costs < company.others)
         return false;
