@@ -45,6 +45,11 @@ file(GLOB title_templates CONFIGURE_DEPENDS src/title/asm/*.inc)
 embed_files(workbench title_templates ${title_templates})
 embed_files(workbench atari_title_kit kits/atari-title/README.md kits/atari-title/Makefile kits/atari-title/game.asm
             kits/atari-title/logo.png)
+file(GLOB amiga_loop_kit CONFIGURE_DEPENDS kits/amiga-common/* kits/amiga-loop/*)
+embed_files(workbench amiga_loop_kit ${amiga_loop_kit})
+file(GLOB amiga_c_kit CONFIGURE_DEPENDS kits/amiga-common/* kits/amiga-c/*)
+embed_files(workbench amiga_c_kit ${amiga_c_kit})
+embed_files(workbench every_kit kits/common/tasks.json)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(rastertime ${cli_sources})

@@ -39,18 +39,26 @@ static bool create(const char *path, GBytes *contents, GPtrArray *made, GError *
     return fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+static bool make_folder(const char *folder, GPtrArray *made, GError **error)
+{
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return true;
+    if (g_mkdir_with_parents(folder, 0777) != 0)
+        return fail(error, "cannot make the folder '%s': %s", folder, g_strerror(errno));
+    g_ptr_array_add(made, g_strdup(folder));
+    return true;
+}
+
 bool folder_fill(const char *folder, const GArray *files, GError **error)
 {
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(g_free);
-    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        if (g_mkdir_with_parents(folder, 0777) != 0)
-            return fail(error, "cannot make the folder '%s': %s", folder, g_strerror(errno));
-        g_ptr_array_add(made, g_strdup(folder));
-    }
+    if (!make_folder(folder, made, error))
+        return false;
     for (unsigned i = 0; i < files->len; i++) {
         const NewFile *file = &g_array_index(files, NewFile, i);
         g_autofree char *path = g_build_filename(folder, file->name, NULL);
-        if (!create(path, file->contents, made, error)) {
+        g_autofree char *parent = g_path_get_dirname(path);
+        if (!make_folder(parent, made, error) || !create(path, file->contents, made, error)) {
             for (unsigned j = made->len; j-- > 0;)
                 g_remove(made->pdata[j]);
             return false;

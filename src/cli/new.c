@@ -1,21 +1,14 @@
 #include "cli/cli.h"
-#include "title/kit.h"
+#include "kit/kit.h"
 #include "title/quote.h"
 
 #include <stdio.h>
 #include <string.h>
 
-typedef struct {
-    const char *name;
-    GArray *(*files)(GError **error);
-} Kit;
-
-static const Kit KITS[] = {{"atari-title", title_kit_files}};
-
 static Status start(const Kit *kit, const char *folder)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) files = kit->files(&error);
+    g_autoptr(GArray) files = kit_files(kit, &error);
     if (!files || !folder_fill(folder, files, &error))
         return complain_of(error);
     g_autofree char *for_shell = g_shell_quote(folder);
@@ -36,10 +29,10 @@ static Status new_project(int argc, const char **argv)
     if (arguments.sequence->len != 2)
         return complain("new needs a kit and a folder, as in 'rastertime new %s mygame'", KITS[0].name);
     g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(KITS); i++) {
-        if (strcmp(given[0].text, KITS[i].name) == 0)
-            return start(&KITS[i], given[1].text);
-        g_string_append_printf(names, " %s", KITS[i].name);
+    for (const Kit *kit = KITS; kit->name; kit++) {
+        if (strcmp(given[0].text, kit->name) == 0)
+            return start(kit, given[1].text);
+        g_string_append_printf(names, " %s", kit->name);
     }
     g_autofree char *shown = quote(given[0].text);
     return complain("%s is not a kit; the kits are:%s", shown, names->str);
@@ -50,10 +43,13 @@ const Command NEW_COMMAND = {
     .arguments = "KIT DIR",
     .summary = "start a project from a kit",
     .help = "Kits:\n"
-            "  atari-title  a small 2600 game with a title screen, a menu and passwords\n\n"
+            "  atari-title  a small 2600 game with a title screen, a menu and passwords\n"
+            "  amiga-loop   an Amiga game loop in assembly, with a small game in it\n"
+            "  amiga-c      the same loop and game in C\n\n"
             "DIR is made if need be. If it holds a file with one of the kit's names, nothing is\n"
             "written.\n\n"
-            "  rastertime new atari-title mygame\n",
+            "  rastertime new atari-title mygame\n"
+            "  rastertime new amiga-c mygame\n",
     .takes = TAKES_SEQUENCE,
     .run = new_project,
 };

@@ -1,0 +1,50 @@
+; The few offsets of the operating system that loop.s needs. All are in Kickstart 1.2 and later.
+; The names are not Commodore's, so that you can include its files as well.
+
+EXEC_BASE		equ	4
+EXEC_THIS_TASK		equ	276
+EXEC_ATTN_FLAGS		equ	296
+ATTN_68010		equ	0
+
+EXEC_SUPERVISOR		equ	-30
+EXEC_FORBID		equ	-132
+EXEC_PERMIT		equ	-138
+EXEC_ALLOC_SIGNAL	equ	-330
+EXEC_FREE_SIGNAL	equ	-336
+EXEC_GET_MSG		equ	-372
+EXEC_REPLY_MSG		equ	-378
+EXEC_WAIT_PORT		equ	-384
+EXEC_CLOSE_LIBRARY	equ	-414
+EXEC_OPEN_DEVICE	equ	-444
+EXEC_CLOSE_DEVICE	equ	-450
+EXEC_DO_IO		equ	-456
+EXEC_OPEN_LIBRARY	equ	-552
+
+GFX_ACTI_VIEW		equ	34
+GFX_COPINIT		equ	38
+GFX_LOF_LIST		equ	50
+
+GFX_LOAD_VIEW		equ	-222
+GFX_WAIT_BLIT		equ	-228
+GFX_WAIT_TOF		equ	-270
+GFX_OWN_BLITTER		equ	-456
+GFX_DISOWN_BLITTER	equ	-462
+
+PROCESS_PORT		equ	92
+PROCESS_CLI		equ	172
+
+NODE_TYPE		equ	8
+TYPE_MSGPORT		equ	4
+PORT_SIGNAL		equ	15
+PORT_TASK		equ	16
+PORT_HEAD		equ	20
+PORT_TAIL		equ	24
+PORT_TAIL_PRED		equ	28
+PORT_BYTES		equ	34
+
+REQUEST_PORT		equ	14
+REQUEST_SIZE		equ	18
+REQUEST_COMMAND		equ	28
+REQUEST_LENGTH		equ	36
+REQUEST_BYTES		equ	48
+TRACKDISK_MOTOR		equ	9
