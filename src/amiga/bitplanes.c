@@ -30,7 +30,7 @@ static void plan_extent(Bitplanes *bitplanes, const Beam *beam, int from)
 {
     if (bitplanes->first >= from) {
         int start = bitplanes->ddfstrt & DDF_BITS;
-        bool starts = bitplanes->enabled && start >= from && start < beam->line_slots &&
+        bool starts = bitplanes->enabled && start >= MAX(from, PLANE_PIPELINE_SLOTS) && start < beam->line_slots &&
                       (start >= LEFTMOST_START || bitplanes->may_start);
         bitplanes->first = bitplanes->fetched_to = starts ? start : HPOS_NEVER;
         bitplanes->stop = HPOS_NEVER;
@@ -57,7 +57,9 @@ void bitplanes_replan(Bitplanes *bitplanes, Slots *slots, const Beam *beam, bool
     }
     bitplanes->round_slots = round_slots;
     bitplanes->steady_from = from;
-    bitplanes->plan_holds = !from && (!bitplanes->enabled || (bitplanes->ddfstrt & DDF_BITS) >= LEFTMOST_START);
+    int start = bitplanes->ddfstrt & DDF_BITS;
+    bool alternates = bitplanes->enabled && start >= PLANE_PIPELINE_SLOTS && start < LEFTMOST_START;
+    bitplanes->plan_holds = !from && !alternates;
     plan_extent(bitplanes, beam, from);
     if (from && !had_slots && bitplanes->end <= from)
         return;

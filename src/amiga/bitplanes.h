@@ -5,7 +5,11 @@
 #include "amiga/memory.h"
 #include "amiga/slots.h"
 
-enum { UNIT_SLOTS = 8, MAX_PLANE_LINE_BYTES = 128 };
+enum {
+    UNIT_SLOTS = 8,
+    PLANE_PIPELINE_SLOTS = 4, /* the sequencer decides this far ahead of the bus */
+    MAX_PLANE_LINE_BYTES = 128,
+};
 
 typedef struct {
     uint32_t pointers[DENISE_PLANES]; /* as written: Agnus ignores the bits above chip RAM */

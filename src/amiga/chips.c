@@ -258,9 +258,9 @@ int chips_grant_slot(Board *board, int hpos)
             int limit = starts || counts_waits(board) ? slot + 1 : MAX(amiga->next_event, slot + 1);
             if (blits && !starts ? wait_for_blitter(board, &contest, limit) : wait_for_dma(amiga, &contest, limit))
                 return chips_catch_up(board, contest.slot + 1) - 1;
-            owner = amiga->slots.owners[slot] ? amiga->slots.owners[slot] : SLOT_BLITTER;
+            owner = SLOT_BLITTER;
         }
         if (counts_waits(board))
-            count_wait(board->watch, owner);
+            count_wait(board->watch, amiga->slots.owners[slot] ? amiga->slots.owners[slot] : owner);
     }
 }

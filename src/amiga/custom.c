@@ -3,7 +3,6 @@
 
 enum {
     INT_AUDIO = INT_AUD0 | INT_AUD1 | INT_AUD2 | INT_AUD3,
-    PLANE_PIPELINE_SLOTS = 4, /* the bitplanes' sequencer decides this far ahead of the bus */
     BLIT_START_SLOTS = 1,
 };
 
@@ -18,9 +17,9 @@ static int planes_feel_from(const Amiga *amiga, Writer writer)
     return write_hpos(amiga, writer) + PLANE_PIPELINE_SLOTS;
 }
 
-static void set_interrupts(Amiga *amiga, uint16_t intena, uint16_t intreq, Writer writer)
+static Clock write_clock(const Amiga *amiga, Writer writer)
 {
-    interrupts_set(&amiga->interrupts, intena, intreq, beam_clock(&amiga->beam, write_hpos(amiga, writer)));
+    return beam_clock(&amiga->beam, write_hpos(amiga, writer));
 }
 
 static void write_denise(Amiga *amiga, unsigned reg, uint16_t value, Writer writer)
@@ -66,14 +65,16 @@ static void write_dmacon(Board *board, uint16_t value, Writer writer)
 static void write_intreq(Board *board, uint16_t value, Writer writer)
 {
     Amiga *amiga = &board->amiga;
-    Interrupts *interrupts = &amiga->interrupts;
+    const Interrupts *interrupts = &amiga->interrupts;
+    Clock clock = write_clock(amiga, writer);
     if (value & INT_AUDIO) {
         dma_settle(board);
-        dma_run_paula(board, chips_now(amiga));
+        dma_run_paula(board, clock);
     }
-    set_interrupts(amiga, interrupts->intena, set_or_clear(interrupts->intreq, value) | amiga->cia_requests, writer);
+    interrupts_set(&amiga->interrupts, interrupts->intena,
+                   set_or_clear(interrupts->intreq, value) | amiga->cia_requests, clock);
     if (value & INT_AUDIO)
-        dma_run_paula(board, chips_now(amiga));
+        dma_run_paula(board, clock);
 }
 
 static void write_extent(Board *board, uint16_t *field, uint16_t value, Writer writer)
@@ -189,7 +190,10 @@ static void write_single(Board *board, unsigned reg, uint16_t value, Writer writ
     case DDFSTRT: write_extent(board, &bitplanes->ddfstrt, value, writer); break;
     case DDFSTOP: write_extent(board, &bitplanes->ddfstop, value, writer); break;
     case DMACON: write_dmacon(board, value, writer); break;
-    case INTENA: set_interrupts(amiga, set_or_clear(interrupts->intena, value), interrupts->intreq, writer); break;
+    case INTENA:
+        interrupts_set(interrupts, set_or_clear(interrupts->intena, value), interrupts->intreq,
+                       write_clock(amiga, writer));
+        break;
     case INTREQ: write_intreq(board, value, writer); break;
     case BPLCON0: write_bplcon0(board, value, writer); break;
     case CLXCON:

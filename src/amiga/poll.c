@@ -38,8 +38,8 @@ static bool still_holds(const Poll *poll, const Amiga *amiga, uint32_t from, uin
 {
     if (poll->loop.from != from || poll->loop.target != target || !poll->loop.size)
         return false;
-    FOR_EACH_IN(number, poll->loop.base_registers)
-        if (poll->bases[number] != amiga->cpu.a[number])
+    FOR_EACH_IN(number, poll->loop.relies_on)
+        if (poll->registers[number] != amiga->cpu.registers[number])
             return false;
     return !memcmp(poll->code, amiga->memory + poll->code_span.start, poll->code_span.size);
 }
@@ -55,7 +55,7 @@ static bool learn(Poll *poll, const Amiga *amiga, uint32_t from, uint32_t target
     if (in_ram)
         poll->code_span = (Span){memory_offset(page_of(amiga, target), target), loop.size};
     amiga_peek(amiga, target, poll->code, loop.size);
-    memcpy(poll->bases, amiga->cpu.a, sizeof poll->bases);
+    memcpy(poll->registers, amiga->cpu.registers, sizeof poll->registers);
     return true;
 }
 
@@ -95,7 +95,7 @@ int poll_close_loop(Board *board, int hpos, uint32_t from, uint32_t target)
     Poll *poll = &cache->polls[from / 2 % POLL_CACHE_SIZE];
     bool was_timing = board->sees_every_access;
     stop_timing(board);
-    /* After one whole pass and nothing else, the code and the address registers are as they were. */
+    /* After one whole pass and nothing else, the code and the registers that it relies on are as they were. */
     bool whole_pass = poll == cache->last && board->trail - cache->trail == poll->loop.trail &&
                       from == poll->loop.from && cache->undisturbed;
     if (!whole_pass && !still_holds(poll, amiga, from, target) && !learn(poll, amiga, from, target)) {

@@ -24,7 +24,7 @@ typedef struct {
     PollLoop loop;
     /* What the analysis rests on. */
     uint8_t code[MAX_POLL_BYTES];
-    uint32_t bases[8];
+    uint32_t registers[16];
     Span code_span; /* in the machine's memory; empty in the ROM */
     PassPattern pattern;
 } Poll;

@@ -3,6 +3,8 @@
 #include "amiga/bus.h"
 #include "amiga/m68k/decode.h"
 
+enum { FIRST_ADDRESS_REGISTER = 8 };
+
 /* The bits of a value that may differ from pass to pass. */
 typedef struct {
     uint32_t carried;  /* they come from the pass before */
@@ -15,6 +17,7 @@ typedef struct {
     uint32_t at; /* of the next word */
     Doubt d[8];
     uint32_t written[8];
+    unsigned constants;                  /* a bit for each data register that the loop never writes */
     bool zero_in_doubt, others_in_doubt; /* the flags */
     bool refused;
 } Walk;
@@ -73,7 +76,7 @@ static uint32_t take_address(Walk *walk, AddressMode mode, unsigned number)
     switch (mode) {
     case EA_INDIRECT:
     case EA_DISPLACED:
-        walk->loop->base_registers |= (uint8_t)(1 << number);
+        walk->loop->relies_on |= (uint16_t)(1 << (FIRST_ADDRESS_REGISTER + number));
         return walk->amiga->cpu.a[number] + (mode == EA_DISPLACED ? take_signed_word(walk) : 0);
     case EA_SHORT: return take_signed_word(walk);
     case EA_LONG: return take_immediate(walk, SIZE_LONG);
@@ -164,6 +167,19 @@ static void work_on_register(Walk *walk, unsigned number, OperandSize size, Doub
     set_register(walk, number, size, (Doubt){doubt.carried, doubt.restless ? mask_of(size) : 0});
 }
 
+static void and_register(Walk *walk, unsigned opcode, OperandSize size)
+{
+    unsigned source = low_register(opcode), number = high_register(opcode);
+    if (source_mode(opcode) == EA_IMMEDIATE) {
+        mask_register(walk, number, size, take_immediate(walk, size));
+    } else if (source_mode(opcode) == EA_DATA && walk->constants >> source & 1) {
+        walk->loop->relies_on |= (uint16_t)(1 << source);
+        mask_register(walk, number, size, walk->amiga->cpu.d[source] & mask_of(size));
+    } else {
+        work_on_register(walk, number, size, take_operand(walk, opcode, size));
+    }
+}
+
 static void walk_instruction(Walk *walk)
 {
     unsigned opcode = take_word(walk), low = low_register(opcode), high = high_register(opcode);
@@ -187,15 +203,10 @@ static void walk_instruction(Walk *walk)
         walk->refused |= mode != EA_DATA;
         mask_register(walk, low, size, take_immediate(walk, size));
         break;
-    case M68K_AND:
+    case M68K_AND: and_register(walk, opcode, size); break;
     case M68K_OR:
     case M68K_ADD:
-    case M68K_SUB:
-        if (instruction.operation == M68K_AND && mode == EA_IMMEDIATE)
-            mask_register(walk, high, size, take_immediate(walk, size));
-        else
-            work_on_register(walk, high, size, take_operand(walk, opcode, size));
-        break;
+    case M68K_SUB: work_on_register(walk, high, size, take_operand(walk, opcode, size)); break;
     case M68K_SWAP:
         set_register(walk, low, SIZE_LONG,
                      (Doubt){walk->d[low].carried, walk->d[low].restless << 16 | walk->d[low].restless >> 16});
@@ -226,10 +237,12 @@ bool poll_loop_analyse(PollLoop *loop, const Amiga *amiga, uint32_t from, uint32
     if (from - target >= MAX_POLL_BYTES || from >= UINT32_MAX - MAX_POLL_BYTES)
         return false;
     /* The first walk finds the bits that the loop writes. At the head of the second, they are carried. */
-    Walk first = {.amiga = amiga, .loop = loop}, second = first;
+    Walk first = {.amiga = amiga, .loop = loop, .constants = UINT8_MAX}, second = first;
     walk_loop(&first, from, target);
-    for (size_t i = 0; i < G_N_ELEMENTS(first.d); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(first.d); i++) {
         second.d[i].carried = first.written[i];
+        second.constants &= ~((first.written[i] ? 1U : 0) << i);
+    }
     walk_loop(&second, from, target);
-    return !second.refused;
+    return !first.refused && !second.refused;
 }

@@ -15,8 +15,8 @@ typedef struct {
     unsigned ram_read_count;
     uint32_t registers; /* a bit for each custom register, by its offset */
     bool reads_buttons;
-    uint8_t base_registers; /* a bit for each address register that those depend on */
-    bool leaves_residue;    /* restless bits stay in a register or a flag, though they steer nothing */
+    uint16_t relies_on;  /* a bit for each of the CPU's registers that served as an address or a mask */
+    bool leaves_residue; /* restless bits stay in a register or a flag, though they steer nothing */
 } PollLoop;
 
 /* The bits of a register that may change between one event and the next. A loop that they steer cannot be skipped. */

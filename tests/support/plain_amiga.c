@@ -71,7 +71,7 @@ static void control_fetch(PlainAmiga *plain, int from)
 static bool starts_fetch(const PlainAmiga *plain, int slot)
 {
     PlainFetchControl control = plain->fetch_controls[slot];
-    return !plain->has_fetched && control.enabled && slot == control.ddfstrt && slot < plain->line_slots &&
+    return !plain->has_fetched && control.enabled && slot == control.ddfstrt && slot && slot < plain->line_slots &&
            (slot >= 0x18 || plain->may_start);
 }
 
@@ -235,7 +235,7 @@ static void copper_act(PlainAmiga *plain)
     } else if (reg < (*at(plain, COPCON) & COPCON_CDANG ? 0x40 : 0x80)) {
         plain->copper.steps = "H";
     } else if (!skipped) {
-        if (reg != INTENA)
+        if (reg == DMACON || (reg >= ADKCON && reg <= AUD3DAT))
             run_paula(plain, plain->now + 1);
         write_custom(plain, reg, plain->copper.second, true);
     }

@@ -169,7 +169,7 @@ static void write_something(Author *author)
 
 static void poll_something(Author *author)
 {
-    switch (below(author, 9)) {
+    switch (below(author, 10)) {
     case 0:
         say(author, "move.b 6(a5),d1 / addq.b #3,d1 / @: cmp.b 6(a5),d1 / beq @ / @x: cmp.b 6(a5),d1 / bhi @x");
         break;
@@ -180,6 +180,9 @@ static void poll_something(Author *author)
     case 5: say(author, "@: btst #6,$bfe001 / beq.s @x / btst #2,6(a5) / bne @ / @x:"); break;
     case 6:
         say(author, "move.w %u,d3 / @: cmp.w %u,d3 / bne.s @x / btst #3,6(a5) / bne @ / @x:", RANDOM_FLAG, RANDOM_FLAG);
+        break;
+    case 8:
+        say(author, "move.l #%u,d1 / @: move.l 4(a5),d0 / and.l d1,d0 / bne @", 0x300 | (any_word(author) & 0x40));
         break;
     case 7:
         say(author, "lea %u,a0 / move.w (a0),d3 / @: btst #2,6(a5) / beq.s @x / cmp.w (a0),d3 / beq @ / @x:",
