@@ -100,7 +100,7 @@ Doubt *analysis_doubt(Analysis *analysis, const Node *node, DoubtKind kind)
             return doubt;
     }
     Doubt *doubt = g_new(Doubt, 1);
-    *doubt = (Doubt){kind, node->site, node->spot.pc, EMPTY_RANGE, g_array_new(false, false, sizeof(uint16_t))};
+    *doubt = (Doubt){kind, node->site, node->spot.pc, g_array_new(false, false, sizeof(uint16_t))};
     g_ptr_array_add(analysis->doubts, doubt);
     return doubt;
 }
@@ -207,7 +207,7 @@ static void drain(Analysis *analysis)
         for (State *state = states; state; state = states) {
             states = state->next;
             analysis->steps++;
-            step_run(analysis, node, state);
+            cases_run(analysis, node, state);
         }
     }
 }
@@ -235,6 +235,16 @@ void analysis_run(Analysis *analysis)
         drain(analysis);
         analysis->frames++;
     } while (!analysis->lost && !analysis->exhausted && frames_restart(analysis));
+}
+
+void analysis_give_up_hope(Analysis *analysis)
+{
+    unsigned doubts = analysis->doubts->len;
+    analysis->hopes = NULL;
+    analysis->budget = MAX(analysis->budget, analysis_work(analysis) + analysis->budget / 4);
+    frames_reopen(analysis);
+    analysis_run(analysis);
+    g_ptr_array_set_size(analysis->doubts, (int)doubts);
 }
 
 const Sync *analysis_run_stretch(Analysis *analysis, const Analysis *other, const Node *wsync, uint64_t budget)

@@ -55,7 +55,6 @@ typedef struct {
     DoubtKind kind;
     Site site;
     uint16_t pc;
-    Range hoped;    /* the addresses to which it was held */
     GArray *places; /* DOUBT_JUMP: the targets that were followed, as uint16_t */
 } Doubt;
 
@@ -100,7 +99,7 @@ typedef struct {
     GPtrArray *doubts;
     SiteFacts **facts;
     Range frame_lines; /* after start-up; empty if no such frame ends */
-    Node *frame_end, *frame_slip, *endless;
+    Node *frame_end, *endless;
     unsigned frames;
     bool lost;      /* without hopes, a doubt came up: the results are not complete */
     bool exhausted; /* nor are they if it met a limit */
@@ -112,6 +111,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 
 /* From reset, in every bank. */
 void analysis_run(Analysis *analysis);
+/* Goes on from a finished run without its hopes. All that it had found stays possible, and no doubt is added. */
+void analysis_give_up_hope(Analysis *analysis);
 /* From just after this WSYNC of another analysis, with anything in RAM and the registers, to the next sync.
  * Returns the sync that has those passages, or NULL if they cannot all be followed. */
 const Sync *analysis_run_stretch(Analysis *analysis, const Analysis *other, const Node *wsync, uint64_t budget);

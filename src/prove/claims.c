@@ -93,8 +93,10 @@ const char *advice_for_address(const Judge *judge, Site site, uint16_t pc)
                              seen ? range_text(report, seen->registers[by_x ? ASSUME_X : ASSUME_Y]) : "FIRST-LAST");
     if (!seen || range_is_empty(seen->address))
         return "assume address FIRST-LAST";
-    return report_format(report, "assume address $%02X-$%02X", (unsigned)seen->address.least,
-                         (unsigned)seen->address.most);
+    /* The cartridge is at the address that the instruction itself has for it. */
+    unsigned mirror = seen->address.least >= CART_SELECT ? pc - pc % (unsigned)ADDRESS_SPACE : 0;
+    return report_format(report, "assume address $%02X-$%02X", mirror + (unsigned)seen->address.least,
+                         mirror + (unsigned)seen->address.most);
 }
 
 const char *blame_text(const Judge *judge, const Node *endless, const Node *slip)

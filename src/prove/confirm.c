@@ -26,7 +26,7 @@ GPtrArray *trial_inputs(const InputScript *given)
 
 static bool is_about_timing(const Finding *finding)
 {
-    static const char *const RULES[] = {"page-cross", "line-overrun", "timer-overrun", "frame-length",
+    static const char *const RULES[] = {"page-cross", "line-overrun", "timer-overrun",       "frame-length",
                                         "cpu-jam",    "start-bank",   EXPECTATION_RULE_NAME, NULL};
     return finding->severity == SEVERITY_ERROR && g_strv_contains(RULES, finding->rule);
 }
@@ -49,7 +49,8 @@ static bool violates(const Finding *finding, const Claim *claim)
 {
     bool same_rule = g_strcmp0(finding->rule, claim->rule) == 0;
     switch (claim->kind) {
-    case CLAIM_EXPECTATION: return strcmp(finding->rule, EXPECTATION_RULE_NAME) == 0 && is_at(claim->to, finding->place);
+    case CLAIM_EXPECTATION:
+        return strcmp(finding->rule, EXPECTATION_RULE_NAME) == 0 && is_at(claim->to, finding->place);
     case CLAIM_FRAME: return strcmp(finding->rule, "frame-length") == 0;
     default:
         if (strcmp(finding->rule, "page-cross") == 0)

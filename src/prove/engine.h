@@ -3,6 +3,8 @@
  *   analysis.c  the order of the work
  *   study.c     which paths to keep apart
  *   loops.c     when to stop going round, in a loop or from frame to frame
+ *   cases.c     what is assumed before an instruction, and the cases into which it is split
+ *   operand.c   the addresses that it may have, and page crossings
  *   step.c      instructions that work on data
  *   flow.c      branches, jumps and the stack
  *   memory.c    reads and writes of sets of addresses
@@ -94,8 +96,17 @@ void loop_end_pass(Analysis *analysis, Node *head);
 void loop_resume(Analysis *analysis, Node *node);
 void loop_free(Analysis *analysis, Node *node);
 void frame_park(Analysis *analysis, State *state, Spot spot);
+/* Makes each frame start count as grown. */
+void frames_reopen(Analysis *analysis);
 /* Sets off each frame start that has grown. False if none has. */
 bool frames_restart(Analysis *analysis);
+
+/* cases.c */
+void cases_run(Analysis *analysis, Node *node, State *state);
+
+/* operand.c */
+/* Takes the instruction's time too. False if the author assumes that it has none of these addresses. */
+bool operand_find(Step *step, State *state, Reach *reach);
 
 /* step.c */
 void step_run(Analysis *analysis, Node *node, State *state);

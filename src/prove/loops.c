@@ -2,8 +2,6 @@
  * widened, until a pass adds nothing. The states at the start of a frame are always heaped. */
 #include "prove/engine.h"
 
-#include <string.h>
-
 enum {
     MAX_PASSES = 300,        /* a byte can count 256 */
     MAX_LOOP_STEPS = 150000, /* for all the passes */
@@ -18,6 +16,8 @@ typedef struct {
 static const Patience LOOP_PATIENCE = {3, 6, 5, 1}, FRAME_PATIENCE = {10, 40, 60, 60};
 /* After a widening, a counter gets this many exact steps in which to settle. */
 enum { SETTLING_STEPS = 2 };
+/* A random number fills its gaps one by one, so after this many widenings that add to gaps they are all filled. */
+enum { GAP_WIDENINGS = 4 };
 
 struct Heap {
     Heap *next;
@@ -25,7 +25,7 @@ struct Heap {
     Node *node;
     bool grown;
     uint8_t since_growths, rest_growths;
-    uint8_t growths[MAX_CELLS];
+    uint8_t growths[MAX_CELLS], gap_widenings[MAX_CELLS];
 };
 
 struct Loop {
@@ -39,8 +39,13 @@ struct Loop {
     Range last_since;
 };
 
-static Value widen(Analysis *analysis, Cell cell, Value before, Value after, bool hurried)
+static Value widen(Analysis *analysis, Heap *heap, Cell cell, Value after, bool hurried)
 {
+    Values *values = &analysis->values;
+    Value before = heap->state->cells[cell];
+    Range hull = set_hull(value_set(values, after));
+    if (range_covers(set_hull(value_set(values, before)), hull) && ++heap->gap_widenings[cell] > GAP_WIDENINGS)
+        return value_of(values, set_between(hull.least, hull.most));
     ByteSet landmarks = {0};
     if (!hurried) {
         landmarks = analysis->landmarks[cell];
@@ -49,7 +54,7 @@ static Value widen(Analysis *analysis, Cell cell, Value before, Value after, boo
         set_add(&landmarks, INT8_MAX + 1);
         set_add(&landmarks, UINT8_MAX);
     }
-    return value_widen(&analysis->values, before, after, &landmarks);
+    return value_widen(values, before, after, &landmarks);
 }
 
 static bool heap_cells(Analysis *analysis, Heap *heap, const State *state, Patience patience)
@@ -62,7 +67,7 @@ static bool heap_cells(Analysis *analysis, Heap *heap, const State *state, Patie
         bool counts = cell < CELL_RAM || ram_set_has(analysis->counters, cell);
         unsigned limit = counts ? patience.counter : patience.other;
         if (++heap->growths[cell] > (hurried ? MIN(limit, SETTLING_STEPS) : limit)) {
-            after = widen(analysis, cell, before, after, hurried);
+            after = widen(analysis, heap, cell, after, hurried);
             heap->growths[cell] = (uint8_t)(limit - SETTLING_STEPS);
         }
         heap->state->cells[cell] = after;
@@ -277,6 +282,12 @@ void frame_park(Analysis *analysis, State *state, Spot spot)
     else
         g_ptr_array_add(analysis->frame_starts, heap_new(analysis, state, node));
     state_drop(&analysis->states, state);
+}
+
+void frames_reopen(Analysis *analysis)
+{
+    for (unsigned i = 0; i < analysis->frame_starts->len; i++)
+        ((Heap *)analysis->frame_starts->pdata[i])->grown = true;
 }
 
 bool frames_restart(Analysis *analysis)

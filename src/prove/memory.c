@@ -349,9 +349,10 @@ void memory_hope(const Step *step, const State *state, Reach *reach)
         return;
     /* Where the machine has not been, the hope is for the start of the table that the instruction names. */
     const Sighting *seen = analysis->hopes->by_site[step->node->site];
-    Range hoped = seen && !range_is_empty(seen->address) ? seen->address : range_of(step->instruction.operand);
-    Ranges ranges = {{{hoped.least % ADDRESS_SPACE, hoped.most % ADDRESS_SPACE}}, 1};
+    Range hoped =
+        seen && !range_is_empty(seen->address) ? seen->address : range_of(step->instruction.operand % ADDRESS_SPACE);
+    Ranges ranges = {{hoped}, 1};
     if (!restrict_reach(step, reach, &ranges))
         reach->count = 0;
-    analysis_doubt(analysis, step->node, DOUBT_STORE)->hoped = hoped;
+    analysis_doubt(analysis, step->node, DOUBT_STORE);
 }

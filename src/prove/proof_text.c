@@ -142,7 +142,7 @@ static void put_summary(const Writer *writer, const Proof *proof)
     writer_put(writer, verdict_style(proof->verdict), verdict_name(proof->verdict));
     if (tallies->len)
         g_string_append_printf(out, ": %s%s for every input", tallies->str,
-                               proof->verdict == VERDICT_PROVED ? "" : " hold");
+                               proof->verdict == VERDICT_PROVED ? "," : " proved");
     if (proof->assumptions)
         g_string_append_printf(out, ", given %u assumption%s", proof->assumptions, plural(proof->assumptions));
     g_string_append_printf(out, " (%s", tv_name(report->tv));

@@ -72,10 +72,9 @@ static void adopt_proved(GArray *claims, GArray *outright)
 }
 
 /* Returns whether the analysis got through. What it cannot prove of paths that hope had left out is added. */
-static bool prove_without_hope(Judge *judge, const Intents *intents, uint64_t budget, GArray *claims)
+static bool prove_without_hope(Judge *judge, Analysis *strict, GArray *claims)
 {
-    g_autoptr(Analysis) strict = analysis_new(judge->names, intents, NULL, budget);
-    analysis_run(strict);
+    analysis_give_up_hope(strict);
     if (strict->lost || strict->exhausted)
         return false;
     g_autoptr(GArray) outright = judge_analysis(judge, strict);
@@ -155,12 +154,12 @@ static bool analyse(Judge *judge, const Intents *intents, Proof *proof)
     if (proof->ranges_hold)
         return true;
     mark_conditional(proof->claims);
-    uint64_t budget = hopeful->budget - MIN(analysis_work(hopeful), 2 * hopeful->budget / 3);
-    bool got_through = !has_fatal_doubt(hopeful) && prove_without_hope(judge, intents, budget, proof->claims);
+    bool exhausted = hopeful->exhausted;
+    bool got_through = !has_fatal_doubt(hopeful) && prove_without_hope(judge, hopeful, proof->claims);
     prove_stretches_alone(judge, intents, hopeful, proof->claims);
-    if (explain_conditional(proof->claims, hopeful->exhausted) || !got_through)
+    if (explain_conditional(proof->claims, exhausted) || !got_through)
         report_doubts(judge, hopeful);
-    if (hopeful->exhausted)
+    if (exhausted)
         report_limit(judge, LIMIT_MESSAGE);
     return got_through;
 }

@@ -1,9 +1,7 @@
 #include "check/atari/cost.h"
 #include "prove/engine.h"
 
-enum { MAX_CASES = 64, MAX_TIMER_COUNTS = 8 };
-
-static const Flags NO_CARRY = {0, UINT8_MAX};
+enum { MAX_TIMER_COUNTS = 8 };
 
 void step_take_time(const Step *step, State *state, Range cycles)
 {
@@ -316,83 +314,11 @@ static void modify(Step *step, State *state, const Reach *reach)
     }
 }
 
-static Value read_zero_page(Step *step, State *state, Value lows)
-{
-    return memory_read(step, state, &(Reach){{{0, lows}}, 1});
-}
-
-static void note_crossing(const Step *step, State *state, Span base, const Outcome *crossing, bool may_stay)
-{
-    const Values *values = &step->analysis->values;
-    SiteFacts *facts = analysis_facts(step->analysis, step->node->site);
-    facts->stays |= may_stay;
-    if (!crossing)
-        return;
-    Range pages = set_hull(value_set(values, base.pages)), lows = set_hull(value_set(values, crossing->left));
-    facts->crosses = true;
-    facts->base = range_join(facts->base, (Range){pages.least << 8 | lows.least, pages.most << 8 | lows.most});
-    facts->index = range_join(facts->index, set_hull(value_set(values, crossing->right)));
-    beam_pay(step, state, !may_stay);
-}
-
-/* Returns the cycles that a crossing adds. The CPU first tries the address without the carry. */
-static Range add_index(Step *step, State *state, Span base, Cell index, Reach *reach)
-{
-    Alu *alu = &step->analysis->alu;
-    Outcomes outcomes = alu_run(alu, (Sum){base.lows, state->cells[index], OP_ADC, FLAG_C, NO_CARRY});
-    const Outcome *crossing = NULL;
-    bool may_stay = false;
-    reach->count = 0;
-    for (const Outcome *outcome = outcomes.each; outcome < outcomes.each + outcomes.count; outcome++) {
-        bool carries = outcome->flags.may_set & FLAG_C;
-        Reach part = {{{carries ? alu_result(alu, OP_INC, 0, base.pages) : base.pages, outcome->result}}, 1};
-        if ((carries && step->node->intent && step->node->intent->same_page) || !memory_assume(step, &part))
-            continue;
-        reach->spans[reach->count++] = part.spans[0];
-        crossing = carries ? outcome : crossing;
-        may_stay |= !carries;
-    }
-    if (crossing) {
-        /* It is sure to be made only if the index is sure to carry. */
-        Span first_try = {base.pages, reach->spans[reach->count - 1].lows};
-        unsigned switches = step->switch_count;
-        memory_dummy_read(step, state, &(Reach){{first_try, first_try}, may_stay ? 2 : 1});
-        if (step->switch_count > switches)
-            *reach = (Reach){{{VALUE_ANY, VALUE_ANY}}, 1};
-    }
-    if (!operation_reads(step->instruction.operation) || !reach->count)
-        return range_of(0);
-    note_crossing(step, state, base, crossing, may_stay);
-    return (Range){!may_stay, crossing != NULL};
-}
-
-/* Takes the instruction's time too. False if the author assumes that it has none of these addresses. */
-static bool find_operand(Step *step, State *state, Reach *reach)
-{
-    Alu *alu = &step->analysis->alu;
-    Instruction instruction = step->instruction;
-    Cell index = index_of(instruction.mode);
-    Range cycles = range_of((int)least_cycles(instruction.operation, instruction.mode));
-    *reach = reach_of(instruction.operand);
-    Span *span = reach->spans;
-    if (instruction.mode == MODE_ZPX || instruction.mode == MODE_ZPY || instruction.mode == MODE_IZX)
-        span->lows = alu_result(alu, OP_ADC, span->lows, state->cells[index]);
-    if (instruction.mode == MODE_IZX || instruction.mode == MODE_IZY)
-        *span = (Span){read_zero_page(step, state, alu_result(alu, OP_INC, 0, span->lows)),
-                       read_zero_page(step, state, span->lows)};
-    if (pays_for_index(OP_LDA, instruction.mode))
-        cycles = range_add(cycles, add_index(step, state, *span, index, reach));
-    else if (!memory_assume(step, reach))
-        return false;
-    step_take_time(step, state, cycles);
-    return reach->count;
-}
-
 static void access_memory(Step *step, State *state)
 {
     Operation operation = step->instruction.operation;
     Reach reach;
-    if (!find_operand(step, state, &reach)) {
+    if (!operand_find(step, state, &reach)) {
         drop_state(step, state);
     } else if (instruction_polls(step->instruction)) {
         read_timer(step, state);
@@ -455,7 +381,7 @@ static bool fetch_from_ram(Step *step, State *state, Value *immediate)
            !instruction_strobes(step->instruction, VSYNC);
 }
 
-static void execute(Analysis *analysis, Node *node, State *state)
+void step_run(Analysis *analysis, Node *node, State *state)
 {
     Step step;
     step.analysis = analysis;
@@ -484,78 +410,4 @@ static void execute(Analysis *analysis, Node *node, State *state)
         else
             work_on_registers(&step, state);
     }
-}
-
-static bool apply_intent(Analysis *analysis, const Node *node, State *state)
-{
-    const Intent *intent = node->intent;
-    for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++) {
-        const Ranges *assumed = &intent->assumed[ASSUME_A + reg];
-        if (assumed->count &&
-            !state_narrow(&analysis->states, state, reg, value_of(&analysis->values, ranges_from(assumed, 0))))
-            return false;
-    }
-    if (intent->timed) {
-        ByteSet *begins = &analysis_facts(analysis, node->site)->begins[state->start_up > 0];
-        *begins = set_join(*begins, cycles_in_line(state->clock.since));
-    }
-    return true;
-}
-
-/* The first byte of an instruction in RAM that is not known, and is not an immediate operand. */
-static Cell open_code_byte(const Analysis *analysis, const Node *node, const State *state)
-{
-    for (unsigned i = 0, length = 1; i < length; i++) {
-        Reach reach = reach_of((uint16_t)(node->spot.pc + i));
-        Cell cell = memory_cell(analysis, &reach, false);
-        if (cell == NO_CELL || !value_is_exact(state->cells[cell]))
-            return cell;
-        if (!i && OPCODES[state->cells[cell]].mode != MODE_IMM)
-            length = mode_length(OPCODES[state->cells[cell]].mode);
-    }
-    return NO_CELL;
-}
-
-/* The cell, if any, whose values are best taken one by one. The halves of an address in a jump table belong together,
- * and with the variable that chose them. An index into RAM says which variable is meant. */
-static Cell cell_to_split(const Analysis *analysis, const Node *node, const State *state)
-{
-    Instruction instruction = node->instruction;
-    Cell cell = analysis_is_hurried(analysis) ? NO_CELL : ram_index_of(instruction);
-    unsigned most = MAX_STATES_BY_INDEX - 2;
-    if (!node->in_rom) {
-        cell = open_code_byte(analysis, node, state);
-        most = MAX_CASES;
-    } else if (node->dispatches && operation_reads(instruction.operation)) {
-        bool is_variable = instruction.mode == MODE_ZP && selects_ram(instruction.operand) && !state->case_number;
-        cell = is_variable ? (Cell)(CELL_RAM + instruction.operand % RAM_SIZE) : index_of(instruction.mode);
-        most = is_variable ? MAX_CASES / 2 : MAX_CASES;
-    }
-    bool splits = cell != NO_CELL && !value_is_exact(state->cells[cell]) &&
-                  set_size(value_set(&analysis->values, state->cells[cell])) <= most;
-    return splits ? cell : NO_CELL;
-}
-
-void step_run(Analysis *analysis, Node *node, State *state)
-{
-    if (node->intent && !apply_intent(analysis, node, state)) {
-        state_drop(&analysis->states, state);
-        return;
-    }
-    Cell cell = cell_to_split(analysis, node, state);
-    if (cell == NO_CELL) {
-        execute(analysis, node, state);
-        return;
-    }
-    ByteSet cases = value_set(&analysis->values, state->cells[cell]);
-    FOR_EACH_BYTE(number, &cases) {
-        State *each = state_copy(&analysis->states, state);
-        each->case_number = node->dispatches ? (uint16_t)(number + 1) : 0;
-        analysis->steps++;
-        if (state_narrow(&analysis->states, each, cell, number))
-            (node->in_rom ? execute : step_run)(analysis, node, each);
-        else
-            state_drop(&analysis->states, each);
-    }
-    state_drop(&analysis->states, state);
 }

@@ -274,7 +274,7 @@ static void after_step(Bus *bus)
     }
     if (bus->address < 0)
         return;
-    bus->sighting->address = range_join(bus->sighting->address, range_of(bus->address));
+    bus->sighting->address = range_join(bus->sighting->address, range_of(bus->address % ADDRESS_SPACE));
     if (bus->intent && !ranges_allow(&bus->intent->assumed[ASSUME_ADDRESS], bus->address % ADDRESS_SPACE))
         contradict(bus, "the address is $%04X", (unsigned)bus->address);
     if (bus->sighting->is_wait && instruction_polls(instruction))

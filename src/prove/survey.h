@@ -7,7 +7,7 @@ typedef struct {
     Instruction instruction;
     bool is_wait;
     bool crossed, stayed, taken, not_taken;
-    Range address;      /* of its operand */
+    Range address;      /* of its operand, on 13 lines */
     Range registers[3]; /* A, X and Y before it */
 } Sighting;
 
