@@ -43,6 +43,25 @@ static void json_has_the_fixed_fields(G_GNUC_UNUSED void **state)
     json_decref(report);
 }
 
+static void sarif_is_one_log_for_all_files(G_GNUC_UNUSED void **state)
+{
+    put_game(&FAULTY);
+    assert_rastertime_succeeds("build game.asm -o 'my game.bin'");
+    g_auto(Ran) ran = run_rastertime("check game.asm 'my game.bin' --input none --format sarif");
+    json_t *log = json_loads(ran.out, 0, NULL);
+    const char *version, *rule, *level, *uri;
+    int line, address;
+    assert_int_equal(json_unpack(log, "{ss s[{s[{ss ss s[{s{s{si}}}]} {s[{s{s{ss} s{si}!}}]}!]}!]}", "version",
+                                 &version, "runs", "results", "ruleId", &rule, "level", &level, "locations",
+                                 "physicalLocation", "region", "startLine", &line, "locations", "physicalLocation",
+                                 "artifactLocation", "uri", &uri, "address", "absoluteAddress", &address),
+                     0);
+    g_autofree char *said = g_strdup_printf("%s %s %s %d %s %X", version, rule, level, line, uri, address >> 8);
+    assert_string_equal(said, "2.1.0 undriven-read error 25 my%20game.bin F1");
+    assert_int_equal(ran.status, 1);
+    json_decref(log);
+}
+
 static void several_files_come_out_in_order_with_the_worst_status(G_GNUC_UNUSED void **state)
 {
     put_game(&FAULTY);
@@ -173,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         source_test(text_is_in_gcc_s_format),
         source_test(json_has_the_fixed_fields),
+        source_test(sarif_is_one_log_for_all_files),
         source_test(several_files_come_out_in_order_with_the_worst_status),
         source_test(allow_silences_one_rule_on_one_line),
         source_test(strict_makes_warnings_fail),

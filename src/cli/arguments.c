@@ -114,6 +114,38 @@ static bool interpret(Arguments *arguments, const Command *command, const Words 
     return arguments->input;
 }
 
+/* popt would lose the first string of an option that is given twice, so the strings are stored here. Each such option
+ * gets a `val` that is its index in `slots`, counted from FIRST_SLOT. */
+enum { FIRST_SLOT = 1 << 16 };
+
+static void take_over_strings(struct poptOption *table, GPtrArray *slots)
+{
+    for (struct poptOption *option = table; option->longName || option->shortName || option->arg; option++) {
+        if (option->argInfo == POPT_ARG_INCLUDE_TABLE) {
+            take_over_strings(option->arg, slots);
+        } else if (option->argInfo == POPT_ARG_STRING && option->arg) {
+            option->val = FIRST_SLOT + (int)slots->len;
+            g_ptr_array_add(slots, g_steal_pointer(&option->arg));
+        }
+    }
+}
+
+/* Returns popt's verdict. */
+static int read_options(poptContext context, const GPtrArray *slots, GArray *sequence)
+{
+    int result = 0;
+    while ((result = poptGetNextOpt(context)) >= 0) {
+        char *text = poptGetOptArg(context), **slot = result >= FIRST_SLOT ? slots->pdata[result - FIRST_SLOT] : NULL;
+        if (slot) {
+            g_free(*slot);
+            *slot = text;
+        } else {
+            g_array_append_vals(sequence, &(Argument){result, text}, 1);
+        }
+    }
+    return result;
+}
+
 bool arguments_parse(Arguments *arguments, const Command *command, struct poptOption *own, int argc, const char **argv)
 {
     Words words = {0};
@@ -158,13 +190,13 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
     };
     g_autofree char *title = g_strdup_printf("rastertime %s", command->name);
     argv[0] = title;
+    g_autoptr(GPtrArray) slots = g_ptr_array_new();
+    take_over_strings(all, slots);
     poptContext context = poptGetContext(
         NULL, argc, argv, all, POPT_CONTEXT_NO_EXEC | (command->takes & TAKES_SEQUENCE ? POPT_CONTEXT_ARG_OPTS : 0));
     poptSetOtherOptionHelp(context, command->arguments);
     arguments->sequence = g_array_new(false, false, sizeof(Argument));
-    int result = 0;
-    while ((result = poptGetNextOpt(context)) >= 0)
-        g_array_append_vals(arguments->sequence, &(Argument){result, poptGetOptArg(context)}, 1);
+    int result = read_options(context, slots, arguments->sequence);
     arguments->files = g_strdupv((char **)poptGetArgs(context));
     g_autoptr(GError) error = NULL;
     if (result < -1) {

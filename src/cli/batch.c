@@ -1,5 +1,7 @@
 #include "cli/batch.h"
 
+#include "check/sarif.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -42,7 +44,10 @@ static Status print_when_done(Job *job, Batch *batch)
     progress_erase(&batch->progress);
     if (job->caveat)
         complain("%s", job->caveat);
-    fputs(job->output->str, stdout);
+    if (batch->for_sarif)
+        g_string_append(batch->for_sarif, job->output->str);
+    else
+        fputs(job->output->str, stdout);
     fflush(stdout);
     Status status = job->error ? complain_of(job->error) : job->status;
     g_string_free(job->output, true);
@@ -72,6 +77,12 @@ static Status judge_files(Batch *batch)
     }
     if (pool)
         g_thread_pool_free(pool, false, true);
+    if (batch->for_sarif) {
+        g_autoptr(GString) log = g_string_new(NULL);
+        sarif_write(batch->for_sarif->str, RASTERTIME_VERSION, worst != STATUS_FAILED, log);
+        fputs(log->str, stdout);
+        g_string_truncate(batch->for_sarif, 0);
+    }
     return worst;
 }
 
@@ -80,7 +91,8 @@ Status batch_run(const Command *command, JudgeFile *judge, int argc, const char 
     g_autofree char *format = NULL;
     int strict = false, seconds = -1, threads = (int)g_get_num_processors();
     struct poptOption options[] = {
-        {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, or one line of JSON a file", "text|json"},
+        {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, one line of JSON a file, or a SARIF log",
+         "text|json|sarif"},
         {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit with 1 for warnings too", NULL},
         {"explore", 0, POPT_ARG_INT, &seconds, 0, "play the game for this long, not for a moment; 0 for not at all",
          "SECONDS"},
@@ -90,14 +102,16 @@ Status batch_run(const Command *command, JudgeFile *judge, int argc, const char 
     g_auto(Arguments) arguments = {0};
     if (!arguments_parse(&arguments, command, options, argc, argv))
         return arguments.status;
-    bool json = g_strcmp0(format, "json") == 0;
+    g_autoptr(GString) for_sarif = g_strcmp0(format, "sarif") == 0 ? g_string_new(NULL) : NULL;
+    bool json = for_sarif || g_strcmp0(format, "json") == 0;
     if (format && !json && strcmp(format, "text") != 0)
-        return complain("--format is '%s', but must be text or json", format);
+        return complain("--format is '%s', but must be text, json or sarif", format);
     if (seconds < -1 || threads < 1)
         return complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
     if (seconds > 0 && arguments.input_given)
         return complain("--explore plays the game itself, so it does not go with --input");
     const char *no_colour = g_getenv("NO_COLOR");
     bool colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    return judge_files(&(Batch){&arguments, judge, json, strict, colour, seconds, .threads = (unsigned)threads});
+    return judge_files(&(Batch){&arguments, judge, json, strict, colour, seconds, .threads = (unsigned)threads,
+                                .for_sarif = for_sarif});
 }

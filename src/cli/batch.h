@@ -14,6 +14,7 @@ struct Batch {
     bool json, strict, colour;
     int seconds; /* of --explore, or -1 */
     unsigned threads;
+    GString *for_sarif; /* if not NULL, gathers the JSON, which is then written as one log */
     Progress progress;
     GMutex lock;
     GCond job_done;

@@ -29,8 +29,8 @@ const Command CHECK_COMMAND = {
     .arguments = "FILE... [OPTION...]",
     .summary = "run a program and report its timing faults",
     .help = "Each suspect is replayed with that one thing changed, and is an error only if the\n"
-            "picture or the frame then differs. Code that does not run is not checked, so use\n"
-            "--input to get past a title screen.\n\n" INPUT_HELP "\n"
+            "picture or the frame then differs. Without --input it then plays the game itself,\n"
+            "and each finding says the --input that shows it.\n\n" INPUT_HELP "\n"
             "On the 2600:\n"
             "  page-cross       a read or branch pays a cycle that changes the picture\n"
             "  line-overrun     a path reaches WSYNC too late and costs a scanline\n"
