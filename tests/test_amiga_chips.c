@@ -210,6 +210,16 @@ static void controls_show_in_their_registers(void **state G_GNUC_UNUSED)
     }
 }
 
+static void cia_b_counts_lines_up_to_its_alarm(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(Board) board =
+        running(AMIGA_500, " move.b #$80,$bfdf00¦ move.b #0,$bfda00¦ move.b #0,$bfd900¦ move.b #100,$bfd800¦"
+                           " move.b #0,$bfdf00¦ move.b #0,$bfd800¦ move.b #$84,$bfdd00¦"
+                           "wait: btst #5,$1e(a5)¦ beq wait¦ move.b 6(a5),(a0)+¦ move.b $bfd800,(a0)");
+    amiga_run_frame(board);
+    ASSERT_WORDS(board, RESULTS, 100 << 8 | 100);
+}
+
 static void only_a_write_that_needs_aga_halts(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Board) board = running(AMIGA_500, " move.w #0,$1fc(a5)¦ move.w #$c00,$106(a5)¦ move.w #$11,$10c(a5)¦"
@@ -287,6 +297,7 @@ int main(void)
         cmocka_unit_test(frames_have_the_standard_lengths),
         source_test(memory_lies_where_it_is_fitted),
         source_test(controls_show_in_their_registers),
+        source_test(cia_b_counts_lines_up_to_its_alarm),
         source_test(only_a_write_that_needs_aga_halts),
         source_test(a_stalled_cpu_loses_no_frame_and_no_row),
         source_test(a_snapshot_runs_on_as_the_original_does),

@@ -48,7 +48,7 @@ static void ring_alarms(Board *board)
         case ALARM_CIAA_REQUEST:
         case ALARM_CIAB_REQUEST: cias_request(amiga, alarm - ALARM_CIAA_REQUEST); break;
         case ALARM_CIAS: cias_run(board); break;
-        default: dma_settle(board), dma_run_paula(board, now);
+        default: dma_settle(board); dma_run_paula(board, now);
         }
     }
 }
@@ -203,6 +203,17 @@ static bool wait_for_dma(const Amiga *amiga, Contest *contest, int limit)
     return contest->slot < limit;
 }
 
+ALWAYS_INLINE bool contest_blitter(Amiga *amiga, Contest *contest, int limit)
+{
+    BlitCursor cursor = blitter_cursor(&amiga->blitter);
+    ContestEnd end = contest_run(amiga, contest, &cursor, limit);
+    amiga->blitter.steps_due = cursor.step;
+    amiga->blitter.due_to = amiga->chips_hpos = cursor.slot;
+    if (end == CONTEST_STOLEN)
+        slots_deny(&amiga->slots, contest->slot, 1);
+    return end != CONTEST_OPEN;
+}
+
 static bool wait_for_blitter(Board *board, Contest *contest, int limit)
 {
     Amiga *amiga = &board->amiga;
@@ -215,17 +226,12 @@ static bool wait_for_blitter(Board *board, Contest *contest, int limit)
         contest->slot = limit;
         return false;
     }
-    BlitCursor cursor = blitter_cursor(blitter);
-    ContestEnd end = contest_run(amiga, contest, &cursor, limit);
-    blitter->steps_due = cursor.step;
-    blitter->due_to = amiga->chips_hpos = cursor.slot;
-    if (end == CONTEST_STOLEN)
-        slots_deny(&amiga->slots, contest->slot, 1);
-    if (cursor.step == blitter_milestone(blitter)) {
+    bool granted = contest_blitter(amiga, contest, limit);
+    if (blitter->steps_due == blitter_milestone(blitter)) {
         chips_pass_milestone(board);
         chips_schedule(board);
     }
-    return end != CONTEST_OPEN;
+    return granted;
 }
 
 /* Returns whether the copper has taken the slot. */
@@ -245,10 +251,10 @@ static bool offer_to_copper(Board *board, Contest *contest)
     return true;
 }
 
-int chips_grant_slot(Board *board, int hpos)
+static NEVER_INLINE int wait_through_events(Board *board, Contest contest)
 {
     Amiga *amiga = &board->amiga;
-    for (Contest contest = {.slot = hpos};;) {
+    for (;;) {
         int slot = contest.slot = chips_catch_up(board, contest.slot);
         SlotOwner owner = SLOT_COPPER;
         if (slot == amiga->copper.next_slot && offer_to_copper(board, &contest)) {
@@ -263,4 +269,14 @@ int chips_grant_slot(Board *board, int hpos)
         if (counts_waits(board))
             count_wait(board->watch, amiga->slots.owners[slot] ? amiga->slots.owners[slot] : owner);
     }
+}
+
+int chips_grant_slot(Board *board, int hpos)
+{
+    Amiga *amiga = &board->amiga;
+    Contest contest = {.slot = hpos};
+    bool blitter_alone = hpos < amiga->next_event && blitter_runs(amiga) && amiga->blitter.due_to <= hpos;
+    if (blitter_alone && !counts_waits(board) && contest_blitter(amiga, &contest, amiga->next_event))
+        return contest.slot;
+    return wait_through_events(board, contest);
 }

@@ -6,6 +6,7 @@ enum {
     CIA_REGISTER_SHIFT = 8,
     CIA_REGISTERS = 16,
     REQUEST_DELAY_SLOTS = 8, /* from the cause to INTREQ */
+    HSYNC_END_SLOT = 18,
     PAL_VSYNC_END_LINE = 5,
     NTSC_VSYNC_END_LINE = 6,
 };
@@ -32,11 +33,13 @@ void cias_request(Amiga *amiga, unsigned cia)
     chips_request(amiga, request_bit(cia), chips_now(amiga));
 }
 
+/* The line that has begun counts once its sync pulse has ended. */
 static void count_lines(Amiga *amiga)
 {
-    if (amiga->uncounted_lines)
-        cia_count_tod(&amiga->cias[1], amiga->uncounted_lines);
-    amiga->uncounted_lines = 0;
+    uint32_t early = MIN(amiga->uncounted_lines, amiga->chips_hpos < HSYNC_END_SLOT ? 1U : 0U);
+    if (amiga->uncounted_lines > early)
+        cia_count_tod(&amiga->cias[1], amiga->uncounted_lines - early);
+    amiga->uncounted_lines = early;
 }
 
 static void pass_on_interrupts(Amiga *amiga)
@@ -50,8 +53,11 @@ static void pass_on_interrupts(Amiga *amiga)
     }
     uint64_t next = MIN(cia_next_interrupt(&amiga->cias[0]), cia_next_interrupt(&amiga->cias[1]));
     next = MIN(next, keyboard_next_event(&amiga->keyboard));
-    chips_set_alarm(amiga, ALARM_CIAS, next == CIA_NEVER ? CLOCK_NEVER : MAX(next, tick(amiga) + 1) * E_CLOCK_SLOTS);
+    Clock alarm = next == CIA_NEVER ? CLOCK_NEVER : MAX(next, tick(amiga) + 1) * E_CLOCK_SLOTS;
     amiga->lines_to_tod_alarm = cia_pulses_to_interrupt(&amiga->cias[1]);
+    if (amiga->uncounted_lines >= amiga->lines_to_tod_alarm)
+        alarm = MIN(alarm, beam_clock(&amiga->beam, MAX(HSYNC_END_SLOT, amiga->chips_hpos + 1)));
+    chips_set_alarm(amiga, ALARM_CIAS, alarm);
 }
 
 void cias_run(Board *board)
@@ -80,11 +86,11 @@ uint16_t cias_read(Board *board, uint32_t address)
     CiaRegister reg = (address >> CIA_REGISTER_SHIFT) % CIA_REGISTERS;
     uint8_t bytes[2] = {UINT8_MAX, UINT8_MAX};
     if (selects(address, 1))
-        count_lines(amiga), amiga->lines_to_tod_alarm = cia_pulses_to_interrupt(&amiga->cias[1]);
+        count_lines(amiga);
     for (unsigned cia = 0; cia < 2; cia++)
         if (selects(address, cia))
             bytes[cia] = cia_read(&amiga->cias[cia], reg, tick(amiga));
-    if (reg == CIA_ICR)
+    if (reg == CIA_ICR || selects(address, 1))
         pass_on_interrupts(amiga);
     return (uint16_t)(bytes[1] << 8 | bytes[0]);
 }

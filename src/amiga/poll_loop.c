@@ -190,7 +190,10 @@ static void walk_instruction(Walk *walk)
     case M68K_NOP: break;
     case M68K_MOVEQ: set_register(walk, high, SIZE_LONG, (Doubt){0}); break;
     case M68K_MOVE_TO_DATA: set_register(walk, high, size, take_operand(walk, opcode, size)); break;
-    case M68K_CMPI: take_immediate(walk, size), set_flags(walk, take_operand(walk, opcode, size)); break;
+    case M68K_CMPI:
+        take_immediate(walk, size);
+        set_flags(walk, take_operand(walk, opcode, size));
+        break;
     case M68K_TST: set_flags(walk, take_operand(walk, opcode, size)); break;
     case M68K_CMP:
         set_flags(walk, either(take_operand(walk, opcode, size), data_register(walk, high, mask_of(size))));
