@@ -193,7 +193,7 @@ static inline CopperStep *copper_point(CopperStep *at, unsigned reg, ChipPointer
     return copper_move(copper_move(at, reg, (uint32_t)pointer >> 16), reg + 2, (uint32_t)pointer);
 }
 
-/* The copper compares eight bits of the line: to get past 255, wait for clock $DE of that line first. */
+/* The copper compares eight bits of the line: to get past 255, wait for the end of that line first. */
 static inline CopperStep *copper_wait(CopperStep *at, unsigned line, unsigned clock)
 {
     *at = (CopperStep)COPPER_WAIT(line, clock);

@@ -11,7 +11,7 @@ enum { SKY_ROWS = 168, ART_ROWS = 236, SCREENS = 2 };
 typedef uint16_t Row[PLANES][ROW_WORDS];
 
 /* In beam positions. The lake has no bitmap: it is the sky again, upside down. */
-enum { TOP_LINE = 0x2C, LEFT_EDGE = 0x81, RIGHT_EDGE = 0x1C1, LINE_END = 0xDE, FETCH_START = 0x30, FETCH_STOP = 0xD0 };
+enum { TOP_LINE = 0x2C, LEFT_EDGE = 0x81, RIGHT_EDGE = 0x1C1, LINE_END = 0xE0, FETCH_START = 0x30, FETCH_STOP = 0xD0 };
 enum { FETCH_BYTES = (FETCH_STOP - FETCH_START) / 4 + 2, SHORE_LINE = TOP_LINE + SKY_ROWS };
 enum { PAL_LAKE_ROWS = 88, NTSC_LAKE_ROWS = 32, SKY_COLOUR = 1, BAND_ROWS = 8 };
 
@@ -293,8 +293,8 @@ static void draw_captions(Layer *layer)
     if (!lives && !safe_frames) {
         draw_picture(layer, &BEST, 0, 258, SCORE_Y);
         draw_number(layer, best, 296);
-        draw_picture(layer, &LOGO, 0, 92, 30);
-        draw_picture(layer, &PRESS_FIRE, 0, 136, 70);
+        draw_picture(layer, &LOGO, 0, 92, 28);
+        draw_picture(layer, &PRESS_FIRE, 0, 136, 68);
     }
 }
 
@@ -444,9 +444,9 @@ static void set_up(void)
         make_sprites(&displays[i]);
         make_copper(&screens[i]);
     }
-    for (Thing *thing = things; thing < things + THINGS; thing++) {
-        launch(thing);
-        thing->x -= (WIDTH - 2 * MARGIN) / 2 * PIXEL;
+    for (unsigned i = 0; i < THINGS; i++) {
+        launch(&things[i]);
+        things[i].x -= (THINGS - 1 - i) * (WIDTH / THINGS * PIXEL);
     }
     for (unsigned i = 0; i < NOISE_BYTES / 2; i++)
         stir_noise();

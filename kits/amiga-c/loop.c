@@ -5,6 +5,7 @@
 enum { SPRITES = 8, AUDIO_CHANNELS = 4, DRIVES = 4 };
 enum { AUTOVECTORS = 24, LAST_LEVEL = 6, VERTB_LEVEL = 3 };
 enum { MOST_NTSC_LINES = 288, TOD_MASK = 0xFFFFFF };
+enum { USUAL_DIWSTRT = 0x2C81, USUAL_DIWSTOP = 0xF4C1 };
 enum { BAR_WORKING = 0x05C, BAR_LATE = 0xF00, BAR_WAITING = 0x040 };
 
 uint16_t loop_hz;
@@ -30,7 +31,7 @@ static volatile uint16_t blanks;
 static __chip struct {
     CopperStep sprites[2 * SPRITES];
     CopperStep first_slot[2], points, second_slot[2], jump;
-    CopperStep blank[3];
+    CopperStep blank[5];
     uint32_t empty_sprite[2];
 } head;
 
@@ -193,7 +194,10 @@ static void build_head(void)
     head.jump.target = REGISTER(copjmp2);
     head.blank[0] = (CopperStep)COPPER_MOVE(bplcon0, BPLCON0_COLOR);
     head.blank[1] = (CopperStep)COPPER_MOVE(color[0], 0);
-    head.blank[2] = (CopperStep)COPPER_END;
+    /* The window that the system leaves may open before a game's first list has set its own. */
+    head.blank[2] = (CopperStep)COPPER_MOVE(diwstrt, USUAL_DIWSTRT);
+    head.blank[3] = (CopperStep)COPPER_MOVE(diwstop, USUAL_DIWSTOP);
+    head.blank[4] = (CopperStep)COPPER_END;
     loop_show(head.blank);
 }
 

@@ -69,16 +69,17 @@ enum {
 
 /* Calls a library with arguments in registers, each named with its value, and gives what it returns in d0:
  *   CALL(exec_base, EXEC_OPEN_LIBRARY, a1 = (long)"dos.library", d0 = 0)
- * It knows d0, d1, a0 and a1. A value must not call a function, which would spoil the registers set before it. */
+ * It knows d0, d1, a0 and a1. A value must not call a function, which would spoil the registers set before it.
+ * a6 is only borrowed: GCC mistakes a variable in that register for its frame pointer. */
 #define CALL(library, function, ...)                                                                                   \
     __extension__({                                                                                                    \
-        register const void *a6 __asm__("a6") = (library);                                                             \
+        const void *library_base = (library);                                                                          \
         register long d0 __asm__("d0"), d1 __asm__("d1"), a0 __asm__("a0"), a1 __asm__("a1");                          \
         __asm__ volatile("" : "=r"(d0), "=r"(d1), "=r"(a0), "=r"(a1));                                                 \
         __VA_ARGS__;                                                                                                   \
-        __asm__ volatile("jsr %c5(%4)"                                                                                 \
-                         : "+r"(d0), "+r"(d1), "+r"(a0), "+r"(a1)                                                      \
-                         : "r"(a6), "i"(function)                                                                      \
+        __asm__ volatile("exg %4,%%a6\n jsr %c5(%%a6)\n exg %4,%%a6"                                                   \
+                         : "+&r"(d0), "+&r"(d1), "+&r"(a0), "+&r"(a1)                                                  \
+                         : "r"(library_base), "i"(function)                                                            \
                          : "cc", "memory");                                                                            \
         d0;                                                                                                            \
     })
@@ -86,17 +87,19 @@ enum {
 /* A 68010 or later may have moved its vectors from address 0. Only the supervisor can ask where. */
 static inline void *vector_base(void)
 {
-    register ExecBase *a6 __asm__("a6") = exec_base;
-    register void *d0 __asm__("d0") = NULL;
-    if (a6->attn_flags & AFF_68010)
-        __asm__ volatile("lea 1f(%%pc),%%a5\n"
-                         "jsr %c2(%1)\n"
-                         "bra.s 2f\n"
-                         "1: .word 0x4E7A,0x0801\n" /* movec vbr,d0 */
-                         "rte\n"
-                         "2:"
-                         : "+r"(d0)
-                         : "r"(a6), "i"(EXEC_SUPERVISOR)
-                         : "d1", "a0", "a1", "a5", "cc", "memory");
+    if (!(exec_base->attn_flags & AFF_68010))
+        return NULL;
+    register void *d0 __asm__("d0");
+    __asm__ volatile("movem.l %%a5-%%a6,-(%%sp)\n"
+                     "move.l 4.w,%%a6\n"
+                     "lea 1f(%%pc),%%a5\n"
+                     "jsr %c1(%%a6)\n"
+                     "bra.s 2f\n"
+                     "1: .word 0x4E7A,0x0801\n" /* movec vbr,d0 */
+                     "rte\n"
+                     "2: movem.l (%%sp)+,%%a5-%%a6"
+                     : "=r"(d0)
+                     : "i"(EXEC_SUPERVISOR)
+                     : "d1", "a0", "a1", "cc", "memory");
     return d0;
 }

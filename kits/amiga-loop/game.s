@@ -21,7 +21,7 @@ SCREENS		equ	2
 TOP_LINE	equ	$2c
 LEFT_EDGE	equ	$81
 RIGHT_EDGE	equ	$1c1
-LINE_END	equ	$de
+LINE_END	equ	$e0
 FETCH_START	equ	$30
 FETCH_STOP	equ	$d0
 FETCH_BYTES	equ	(FETCH_STOP-FETCH_START)/4+2
@@ -547,8 +547,8 @@ draw_captions:
 	move.w	best(a4),d5
 	move.w	#296,d6
 	bsr	draw_number
-	CAPTION	logo,#92,30
-	CAPTION	press_fire,#136,70
+	CAPTION	logo,#92,28
+	CAPTION	press_fire,#136,68
 	rts
 
 ; Draws the number d5 from x = d6.
@@ -643,7 +643,9 @@ set_up:	move.w	#PAL_LAKE_ROWS,lake_rows(a4)
 	lea	things(a4),a2
 	moveq	#THINGS-1,d6
 .thing	bsr	launch
-	sub.w	#(WIDTH-2*MARGIN)/2*PIXEL,thing_x(a2)
+	move.w	#WIDTH/THINGS*PIXEL,d0
+	mulu	d6,d0
+	sub.w	d0,thing_x(a2)
 	lea	THING_BYTES(a2),a2
 	dbf	d6,.thing
 	move.w	#NOISE_BYTES/2-1,d6

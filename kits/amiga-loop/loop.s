@@ -425,7 +425,9 @@ head_points:		dc.w	COPPER_NOOP,0
 head_second_slot:	dc.w	cop2lc,0,cop2lc+2,0
 			dc.w	copjmp2,0
 
+; The window that the system leaves may open before a game's first list has set its own.
 blank_list:	dc.w	bplcon0,BPLCON0_COLOR,color,0
+		dc.w	diwstrt,$2c81,diwstop,$f4c1
 		dc.l	COPPER_END
 empty_sprite:	dc.l	0,0
 
