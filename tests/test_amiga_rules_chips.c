@@ -118,7 +118,7 @@ static void pointers_must_be_renewed(G_GNUC_UNUSED void **state)
          .copper = " dc.w $5007,$fffe|plane dc.w bplpt,0,bplpt+2,0 ; HERE|" END},
         {"split screen", "", NULL, " POINT other,split",
          .copper = PLANE " dc.w $9007,$fffe|split dc.w bplpt,0,bplpt+2,0|" END},
-        {"sprites never set", "error stale-pointer:ENABLE", NULL, SPRITES_ON, .says = "SPR0PT-SPR7PT"},
+        {"sprites never set", "warning stale-pointer:ENABLE", NULL, SPRITES_ON, .says = "SPR0PT-SPR7PT"},
         {"sprites set once", "error stale-pointer:HERE", NULL, SET_SPRITES SPRITES_ON, .chip = SPRITE},
         {"sprites set each frame", "", " TOP|" SET_SPRITES, SPRITES_ON, .chip = SPRITE},
         {"sprites set too late", "error stale-pointer:HERE", " TOP| WORK 40|" SET_SPRITES, SPRITES_ON, .chip = SPRITE});

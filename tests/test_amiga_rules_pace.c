@@ -96,6 +96,8 @@ static void a_wait_must_not_pass_twice(G_GNUC_UNUSED void **state)
         {"allowed", "", ".w cmp.b #$f4,vhposr(a5) ; rastertime: allow loop-rate| bne.s .w"},
         {"only with light work", "error loop-rate:HERE",
          " bsr wait| addq.w #1,count| btst #4,count+1| bne.s .idle| WORK 5|.idle", .code = LONG_WAIT(300) " rts"},
+        {"only as the loop begins", "warning loop-rate:HERE",
+         " bsr wait| addq.w #1,count| cmp.w #12,count| blo.s .idle| WORK 5|.idle", .code = BYTE_WAIT " rts"},
         {"eight bits", "error loop-rate:HERE", ".w cmp.b #$20,vhposr(a5) ; HERE| bne.s .w| WORK 5",
          .says = "lines 32 and 288"},
         {"at or past", "error loop-rate:HERE", ".w cmp.b #$c0,vhposr(a5) ; HERE| blo.s .w| WORK 10"},
@@ -254,6 +256,69 @@ static void a_hang_is_a_finding(G_GNUC_UNUSED void **state)
                   " TOP| addq.w #1,count| cmp.w #20,count| bne.s .on| moveq #29,d6|.load WORK 1400| dbf d6,.load|.on"});
 }
 
+static void loops_of_other_shapes(G_GNUC_UNUSED void **state)
+{
+    ASSERT_DEMOS(
+        {"states with waits of their own", "",
+         " lea title,a0| cmp.w #40,count| blo.s .go| lea play,a0|.go jsr (a0)| addq.w #1,count",
+         .code = BYTE_WAIT LEAVE_LINE " rts|title bsr wait| rts|play bsr wait| WORK 200| rts"},
+        {"a state that overruns", "error frame-overrun:SLOW",
+         " lea title,a0| cmp.w #40,count| blo.s .go| lea play,a0|.go jsr (a0)| addq.w #1,count",
+         .code = BYTE_WAIT LEAVE_LINE " rts|title bsr wait| rts|play bsr wait| bsr slow| rts|" SLOW(400)},
+        {"two callers in turn", "", " not.w flag| beq.s .odd| bsr wait| bra.s .on|.odd bsr wait|.on WORK 200",
+         .code = BYTE_WAIT " rts"},
+        {"two callers in turn, overrun", "error frame-overrun:SLOW",
+         " not.w flag| beq.s .odd| bsr wait| bra.s .on|.odd bsr wait|.on bsr slow",
+         .code = BYTE_WAIT " rts|" SLOW(400)},
+        {"the flag is raised by the loop", "", " move.w #1,flag|.w tst.w flag| bne.s .w| WORK 200",
+         .vertb = " clr.w flag", .says = ONCE},
+        {"raised by the loop, overrun", "error frame-overrun:SLOW", " move.w #1,flag|.w tst.w flag| bne.s .w| bsr slow",
+         .vertb = " clr.w flag", .code = SLOW(400)},
+        {"flag through a base register", "", " lea flag,a4|.w tst.w 2(a4)| beq.s .w| subq.w #1,2(a4)| WORK 200",
+         .vertb = " lea flag,a0| addq.w #1,2(a0)", .says = ONCE},
+        {"always behind the count", "error frame-overrun:SLOW", ".w tst.w count| beq.s .w| subq.w #1,count| bsr slow",
+         .vertb = COUNT_UP, .code = SLOW(400)},
+        {"countdown of two", "", ".w tst.w count| bgt.s .w| move.w #2,count| WORK 450", .vertb = " subq.w #1,count",
+         .says = HALF},
+        {"next due frame", "", " addq.w #2,last|.w move.w count,d0| cmp.w last,d0| blt.s .w| WORK 450",
+         .vertb = COUNT_UP, .says = HALF},
+        {"ticks from a routine", "", " bsr ticks| move.w d0,d2|.w bsr ticks| cmp.w d0,d2| beq.s .w| WORK 200",
+         .vertb = COUNT_UP, .code = "ticks move.w count,d0| rts", .says = ONCE},
+        {"two WaitTOFs", "", " jsr -270(a6)| jsr -270(a6)| WORK 200", " bsr gfx", .says = HALF},
+        {"long frames only", "", ".a TOP| tst.w vposr(a5)| bpl.s .a| WORK 200",
+         .copper = "plane dc.w bplpt,0,bplpt+2,0,bplcon0,$1204,$ffff,$fffe"},
+        {"flag, then the beam", "", " bsr wait| WORK 50|.w cmp.b #200,vhposr(a5)| blo.s .w| WORK 50", .vertb = SET_FLAG,
+         .code = FLAG_WAIT " clr.w flag| rts", .says = ONCE},
+        {"flag, then the beam, overrun", "error frame-overrun:SLOW",
+         " bsr wait|.w cmp.b #200,vhposr(a5)| blo.s .w| bsr slow", .vertb = SET_FLAG,
+         .code = FLAG_WAIT " clr.w flag| rts|" SLOW(330)},
+        {"handler with a copper request", "", "", " move.l #own,$6c.w| move.w #$c010,intena(a5)",
+         .code = "own WORK 250| move.w #$10,$dff09c| rte",
+         .copper = "plane dc.w bplpt,0,bplpt+2,0,$c007,$fffe,intreq,$8010,$ffff,$fffe", .says = ONCE},
+        {"handler that acknowledges first", "error frame-overrun:SLOW", "",
+         " move.l #own,$6c.w| move.w #$c020,intena(a5)", .code = "own move.w #$20,$dff09c| bsr slow| rte|" SLOW(340)},
+        {"long work behind a handler", "", " addq.w #1,count| WORK 1400", .vertb = " WORK 50"},
+        {"music and a flag", "", " bsr wait| WORK 150", " TICK", SET_FLAG, FLAG_WAIT " clr.w flag| rts", .says = ONCE},
+        {"music and a window", "", ".a cmp.b #200,vhposr(a5)| bhs.s .a|.b cmp.b #200,vhposr(a5)| blo.s .b| WORK 130",
+         " TICK", .says = ONCE},
+        {"music and a request", "", " bsr wait| WORK 150", " TICK", .code = REQUEST_WAIT ACKNOWLEDGE, .says = ONCE},
+        {"the last line of a short frame", "error missed-line:HERE", " bsr wait| WORK 5", .code = LONG_WAIT(312) " rts",
+         .copper = "plane dc.w bplpt,0,bplpt+2,0,bplcon0,$1204,$ffff,$fffe"},
+        {"test copied to the foot", "error loop-rate:HERE",
+         ".w cmp.b #$f4,vhposr(a5) ; HERE| bne.s .w|.body addq.w #1,count| cmp.b #$f4,vhposr(a5)| bne.s .w| bra.s "
+         ".body"},
+        {"test copied to the foot, with work", "",
+         ".w cmp.b #$f4,vhposr(a5)| bne.s .w|.body WORK 3| cmp.b #$f4,vhposr(a5)| bne.s .w| bra.s .body", .says = ONCE},
+        {"bit 8 alone", "error loop-rate:HERE", ".w btst #0,vposr+1(a5) ; HERE| beq.s .w| WORK 10"},
+        {"own stack", "", " bsr wait| WORK 5", " move.l sp,a3| lea other+4000,sp", .code = BYTE_WAIT " rts",
+         .leave = " bra main", .says = ONCE},
+        {"frames that are skipped to keep up", "error frame-overrun:SLOW",
+         " bsr wait| bsr slow| addq.w #1,last| btst #0,last+1| beq.s .on| bsr slow|.on", .vertb = COUNT_UP,
+         .code = COUNT_WAIT SLOW(200)},
+        {"uneven at half rate", "error loop-rate:HERE", " bsr wait| WORK 200| not.w flag| beq.s .on| WORK 200|.on",
+         .code = BYTE_WAIT " rts", .options = "--fps 25"});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +331,7 @@ int main(void)
         source_test(the_beam_must_be_read_whole),
         source_test(a_wait_must_not_miss_its_moment),
         source_test(a_hang_is_a_finding),
+        source_test(loops_of_other_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

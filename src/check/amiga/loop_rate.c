@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { STEADY_FRAMES = 3, UNPACED_FRAMES = 10 };
+enum { STEADY_FRAMES = 3, SETTLING_FRAMES = 8, UNPACED_FRAMES = 10 };
 static const double RATE_TOLERANCE = 1.03;
 
 typedef enum { REPEATED_PASS, UNACKNOWLEDGED, UNPACED } Kind;
@@ -116,7 +116,10 @@ static void convict_loop(AmigaChecker *checker, const Suspect *suspect)
     if (loop_rate(checker, loop) <= checker->target->fps * RATE_TOLERANCE &&
         checker->target->fps > frames_per_second(checker))
         return;
-    bool steady = suspect->tally.frames >= STEADY_FRAMES;
+    /* A loop whose work just fills the line may take some frames to fall into step. */
+    bool has_settled =
+        suspect->tally.last_frame < loop->first_frame + SETTLING_FRAMES && loop->frames > 2 * SETTLING_FRAMES;
+    bool steady = suspect->tally.frames >= STEADY_FRAMES && !has_settled;
     if (!steady && !loop_is_established(loop))
         return;
     if (loop->passes <= loop->frames && loop->repeats * 2 > loop->passes) {

@@ -135,6 +135,7 @@ static Loop *loop_of(Passes *passes, Wait *wait, uint32_t address)
 static void count_pass(Passes *passes, Runner *runner, const Pass *pass)
 {
     Loop *loop = pass->loop;
+    loop->first_frame = loop->first_frame ? loop->first_frame : pass->began.frame;
     loop->lost += pass->lost;
     loop->repeats += pass->repeats;
     if (!pass->excused || pass->frames <= pass->allowed_frames) {

@@ -30,7 +30,7 @@ enum { WORK_BUCKETS = 4096 };
 struct Loop {
     Wait *wait;       /* NULL for a handler */
     uint32_t address; /* of its wait, of the call that leads there, or of the handler */
-    unsigned level;
+    unsigned level, first_frame;
     uint64_t passes, frames;
     uint64_t lost, repeats;
     Pass worst;

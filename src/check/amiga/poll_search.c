@@ -150,7 +150,7 @@ static void store(const Search *search, Path *path, Value place, Value value)
 {
     enum { FRAME_BYTES = 256 };
     uint32_t sp = path->registers[REGISTER_SP].number & M68K_ADDRESS_MASK;
-    path->stores |= !place.known || place.number - sp >= FRAME_BYTES;
+    path->stores |= !place.known || !place.origins || place.number - sp >= FRAME_BYTES;
     if (!place.known)
         return;
     path->overwrites_read |= place.number == search->address;
@@ -477,6 +477,29 @@ PollSearch poll_search(const CodeView *view)
     Search search = {view, polled_at(address, effects.size), address, effects.size, .steps = 0};
     search_from_start(&search);
     return search.found;
+}
+
+bool is_copy_of_test(const CodeView *view, PollBranch *test)
+{
+    uint32_t size = test->branch - test->read, branch = view->pc + size;
+    if (size > WHOLE_WAIT_BYTES || view->pc == test->read)
+        return false;
+    for (uint32_t at = 0; at < size; at += 2)
+        if (view->peek(view->memory, test->read + at) != view->peek(view->memory, view->pc + at))
+            return false;
+    Effects effects = effects_at(view, branch);
+    M68kCondition condition = condition_field(view->peek(view->memory, branch));
+    bool holds = (condition == test->condition) == test->stays_if_holds;
+    uint32_t next = holds ? effects.source.value : branch + effects.length;
+    /* Straight after the wait, it would be a second look. */
+    bool follows = view->pc - test->branch <= POINTER_BYTES;
+    if (effects.flow != FLOW_BRANCH || condition / 2 != test->condition / 2 || next != test->read || follows)
+        return false;
+    test->read = view->pc;
+    test->branch = branch;
+    test->condition = condition;
+    test->stays_if_holds = holds;
+    return true;
 }
 
 bool is_idle_loop(const CodeView *view)

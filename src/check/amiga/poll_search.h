@@ -32,6 +32,13 @@ typedef struct {
 
 Effects effects_at(const CodeView *view, uint32_t address);
 
+/* What the instruction at `pc` is about to read, or 0. */
+static inline uint32_t address_read(const CodeView *view, const Effects *effects)
+{
+    const Operand *read = effects_memory_read(effects);
+    return read ? operand_address(read, effects->size, view->registers) : 0;
+}
+
 typedef struct {
     uint32_t branch, read;
     Polled polled;
@@ -61,5 +68,8 @@ typedef struct {
 } PollSearch;
 
 PollSearch poll_search(const CodeView *view);
+/* Whether the code at `pc` is the same as the poll's test, and goes to that poll where the poll would stay. If so,
+ * `test` becomes the copy's. */
+bool is_copy_of_test(const CodeView *view, PollBranch *test);
 /* Whether the STOP or the branch at `pc` lies in a loop that can go round without changing anything. */
 bool is_idle_loop(const CodeView *view);

@@ -215,8 +215,13 @@ static const char *pacer(const AmigaChecker *checker, const Loop *loop)
 static Budget budget_of(AmigaChecker *checker, const Loop *loop)
 {
     g_auto(Profile) profile = profile_pass(checker, &loop->worst);
-    Budget budget = {routine_name(checker, loop->address),
-                     code_place(checker, loop->address),
+    const SourceLine *line = target_line_at(checker->target, loop->address);
+    while (line && line->caller && (line->function || line->macro))
+        line = line->caller;
+    Place place = code_place(checker, loop->address);
+    place.line = line;
+    Budget budget = {line && line->function ? line->function : routine_name(checker, loop->address),
+                     place,
                      pacer(checker, loop),
                      loop->passes,
                      loop->frames,

@@ -39,9 +39,7 @@ static void follow(Runner *runner, const Heard *heard, void *context)
         return;
     CodeView view = runner_view(runner);
     Effects effects = effects_at(&view, view.pc);
-    const Operand *read = effects_memory_read(&effects);
-    spin->reads_input |=
-        read && polled_at(operand_address(read, effects.size, view.registers), effects.size) == POLLS_INPUT;
+    spin->reads_input |= polled_at(address_read(&view, &effects), effects.size) == POLLS_INPUT;
     const Poll *poll = g_hash_table_lookup(runner->map->polls, GUINT_TO_POINTER(view.pc));
     spin->steps_since_poll = poll ? 0 : spin->steps_since_poll + 1;
     spin->only_polls &=

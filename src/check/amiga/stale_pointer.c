@@ -205,21 +205,20 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
     if (!damage.frame && suspect->never_set && !is_plane)
         risk = replay_pictures(checker, &(PictureTrial){suspect->tally.last_frame, 1, 0, point_at_debris, suspect});
     Place place = writer_place(checker, suspect->never_set ? suspect->enabler : suspect->writer);
-    Finding *finding =
-        add_finding(checker, STALE_POINTER_RULE.name, error_if(damage.frame || risk.frame), place, suspect->example,
-                    suspect->tally.frames,
-                    suspect->never_set ? "%s DMA is on, but %s %s never set"
-                                       : "%s DMA moves %s on, and %s not set again before the next frame uses %s",
-                    is_plane ? "bitplane" : "sprite", names,
-                    suspect->never_set ? several ? "are" : "is"
-                    : several          ? "they are"
-                                       : "it is",
-                    several ? "them" : "it");
+    Finding *finding = add_finding(
+        checker, STALE_POINTER_RULE.name, error_if(damage.frame), place, suspect->example, suspect->tally.frames,
+        suspect->never_set ? "%s DMA is on, but %s %s never set"
+                           : "%s DMA moves %s on, and %s not set again before the next frame uses %s",
+        is_plane ? "bitplane" : "sprite", names,
+        suspect->never_set ? several ? "are" : "is"
+        : several          ? "they are"
+                           : "it is",
+        several ? "them" : "it");
     if (damage.frame)
         add_remark(checker, finding, place, "so it shows other memory: %s", picture_damage_text(checker, damage));
     else if (risk.frame)
         add_remark(checker, finding, place,
-                   "so the sprites show whatever memory they were left at: with other contents there, %s",
+                   "so they show whatever memory they were left at: nothing in this run, but with other data there %s",
                    picture_damage_text(checker, risk));
     else
         add_remark(checker, finding, place, "so it runs through other memory, though none of that showed in this run");

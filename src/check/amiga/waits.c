@@ -186,6 +186,7 @@ static void decide(Runner *runner, Poll *poll, uint64_t now)
     if (runner->trail.stack.interrupts)
         return;
     bool holds = polled == POLLS_NOTHING || poll_stays(poll, runner);
+    poll = poll->original ? poll->original : poll;
     poll->is_guard |= waiting->passed_first_test;
     waiting->passed_first_test = !holds && poll->test.partial;
     if (holds)
@@ -213,14 +214,30 @@ static void note_store(Runner *runner, const CodeView *view, const Effects *effe
 
 static void note_input(WaitMap *map, const CodeView *view, const Effects *effects)
 {
-    const Operand *read = effects_memory_read(effects);
-    uint32_t address = read ? operand_address(read, effects->size, view->registers) : 0;
+    uint32_t address = address_read(view, effects);
     if (polled_at(address, effects->size) != POLLS_INPUT)
         return;
     bool is_cia = address < CUSTOM_BASE;
     map->reads_buttons |= is_cia && (address >> 8 & CIA_CRB) == CIA_PRA;
     map->reads_keys |= is_cia && (address >> 8 & CIA_CRB) > CIA_PRB;
     map->reads_right_button |= (address & ~1U) == CUSTOM_BASE + POTGOR;
+}
+
+/* A compiler may put a copy of a wait's test at the foot of the main loop, and enter the wait only if that fails. */
+static bool add_copied_test(WaitMap *map, const CodeView *view)
+{
+    GHashTableIter polls;
+    g_hash_table_iter_init(&polls, map->polls);
+    for (Poll *original = NULL; g_hash_table_iter_next(&polls, NULL, (void **)&original);) {
+        PollBranch copy = original->test;
+        if (copy.polled == POLLS_BEAM && !original->original && is_copy_of_test(view, &copy)) {
+            Poll *poll = add_poll(map, &copy);
+            if (poll)
+                poll->original = original;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Many routines return a value from RAM, and few of those values are clocks. */
@@ -234,8 +251,7 @@ static bool is_worth_hearing(Runner *runner, uint32_t pc)
         return true;
     CodeView view = runner_view(runner);
     Effects effects = effects_at(&view, pc);
-    const Operand *read = effects_memory_read(&effects);
-    uint32_t address = read ? operand_address(read, effects.size, view.registers) : 0;
+    uint32_t address = address_read(&view, &effects);
     Polled polled = polled_at(address, effects.size);
     return polled == POLLS_BEAM || g_hash_table_contains(runner->map->handlers_stores, GUINT_TO_POINTER(address));
 }
@@ -260,6 +276,8 @@ static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
             poll->idles = is_idle_loop(&view);
         return !poll;
     }
+    if (polled_at(address_read(&view, &effects), effects.size) == POLLS_BEAM && add_copied_test(map, &view))
+        return true;
     PollSearch search = poll_search(&view);
     for (size_t i = 0; i < search.count; i++)
         add_poll(map, &search.branches[i]);

@@ -22,6 +22,7 @@ struct Poll {
     PollBranch test;
     uint64_t variables; /* a bit for each that it may depend on */
     bool idles;         /* a STOP or a branch to itself, with nothing to do after it */
+    Poll *original;     /* if it is a copy of that one's test */
     const Wait *model;  /* a use of it that paces the program */
     bool is_guard;      /* it confirms what an earlier test found */
     bool is_idle_time;  /* it is known to wait for the frame, or to be part of such a wait */
