@@ -167,7 +167,7 @@ static void late_frames_are_counted_and_reported(void **state)
     }
 }
 
-static void each_control_has_its_bit(void **state)
+static void each_control_has_its_bit_and_a_click_quits(void **state)
 {
     static const uint32_t BUTTONS[] = {HELD(UP), HELD(DOWN), HELD(LEFT), HELD(RIGHT), HELD(FIRE), HELD(LMB)};
     const Kit *kit = start(state);
@@ -183,6 +183,9 @@ static void each_control_has_its_bit(void **state)
         advance(&run, buttons, 1);
         assert_int_equal(variable(&run, "last_input"), input);
     }
+    /* The click is not passed on to the system. */
+    advance(&run, HELD(LMB), 20);
+    assert_int_equal(run.board->amiga.interrupts.intena, 0);
     advance(&run, 0, MOST_EXIT_FRAMES);
     assert_int_equal(run.machine->news(run.machine).stop.kind, STOP_EXITED);
 }
@@ -391,7 +394,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOR_BOTH_KITS(there_are_n_passes_in_n_frames_whatever_the_work),
         FOR_BOTH_KITS(late_frames_are_counted_and_reported),
-        FOR_BOTH_KITS(each_control_has_its_bit),
+        FOR_BOTH_KITS(each_control_has_its_bit_and_a_click_quits),
         FOR_BOTH_KITS(the_game_and_the_sweep_pass_a_strict_check),
         FOR_BOTH_KITS(the_empty_loop_is_small_and_cheap),
         FOR_BOTH_KITS(workbench_gets_its_reply),

@@ -4,7 +4,7 @@
 
 enum { SPRITES = 8, AUDIO_CHANNELS = 4, DRIVES = 4 };
 enum { AUTOVECTORS = 24, LAST_LEVEL = 6, VERTB_LEVEL = 3 };
-enum { MOST_NTSC_LINES = 288, TOD_MASK = 0xFFFFFF };
+enum { MOST_NTSC_LINES = 288, TOD_MASK = 0xFFFFFF, LONGEST_CLICK_FRAMES = 50 };
 enum { USUAL_DIWSTRT = 0x2C81, USUAL_DIWSTOP = 0xF4C1 };
 enum { BAR_WORKING = 0x05C, BAR_LATE = 0xF00, BAR_WAITING = 0x040 };
 
@@ -247,6 +247,9 @@ void loop_close(void)
     blitter_wait();
     custom.intena = ALL_BITS;
     stop_chips();
+    /* The system would take a button that is still down for a click on whatever lies under the pointer. */
+    for (unsigned i = 0; i < LONGEST_CLICK_FRAMES && !(ciaa.pra & CIAA_PRA_LEFT_MOUSE); i++)
+        poll_for_blank();
     for (unsigned level = 1; level <= LAST_LEVEL; level++)
         loop_vectors[level] = saved.vectors[level];
 

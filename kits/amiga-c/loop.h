@@ -42,6 +42,8 @@ extern void (*loop_background)(void);
 /* Takes the machine, with a black screen. `dma` has the channels to turn on besides the copper. Load your files first:
  * the system must not be called until loop_close. If this returns false, nothing was changed. */
 bool loop_open(unsigned dma);
+
+/* Gives the machine back, once the mouse button is up or a second has passed. */
 void loop_close(void);
 
 /* Shows this copper list from the next frame on. Sprites that it does not point anywhere are empty. */

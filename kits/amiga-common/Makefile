@@ -16,7 +16,7 @@ BAR = 0
 STRIP = --strip
 
 # Starts a game, moves about and quits, so that more than the title is checked.
-PLAY = fire@60-64,right@80-130,up@140-170,down@260-310,left@330-360,up@420-440,lmb@580-
+PLAY = fire@60-64,right@80-130,up@140-170,down@260-310,left@330-360,up@420-440,lmb@580-585
 
 PROGRAM = $(MAIN) $(addprefix --with ,$(WITH)) -DLOOP_INTERRUPT=$(INTERRUPT) -DLOOP_RASTER_BAR=$(BAR)
 

@@ -38,6 +38,7 @@ LEVEL1_VECTOR	equ	$64
 LEVEL3_VECTOR	equ	$6c
 SAVED_VECTORS	equ	6
 MOST_NTSC_LINES	equ	288
+CLICK_FRAMES	equ	50		; at the longest
 BAR_WORKING	equ	$05c
 BAR_LATE	equ	$f00
 BAR_WAITING	equ	$040
@@ -140,13 +141,20 @@ loop_open:
 .done	movem.l	(sp)+,d2/a5-a6
 	rts
 
+; Gives the machine back, once the mouse button is up or a second has passed.
 loop_close:
 	movem.l	a5-a6,-(sp)
 	lea	CUSTOM,a5
 	BLITTER_WAIT a5
 	move.w	#ALL_BITS,intena(a5)
 	bsr	stop_chips
-	lea	saved_vectors,a0
+	; The system would take a button that is still down for a click on whatever lies under the pointer.
+	moveq	#CLICK_FRAMES-1,d0
+.held	btst	#CIAB_GAMEPORT0,CIAA+ciapra
+	bne.s	.up
+	bsr	poll_for_blank
+	dbf	d0,.held
+.up	lea	saved_vectors,a0
 	move.l	loop_vector_base,a1
 	lea	LEVEL1_VECTOR(a1),a1
 	bsr	copy_vectors
@@ -253,7 +261,7 @@ wait_and_count:
 	endif
 
 ; Agnus raises this request on line 0 whether or not its interrupt is on, and it stays until it is cleared. So, unlike a
-; test of the beam, it cannot be missed, seen twice or read in halves.
+; test of the beam, it cannot be missed, seen twice or read in halves. Keeps all registers.
 poll_for_blank:
 	move.w	#INTF_VERTB,CUSTOM+intreq
 .poll	btst	#INTB_VERTB,CUSTOM+intreqr+1
