@@ -50,6 +50,9 @@ embed_files(workbench amiga_loop_kit ${amiga_loop_kit})
 file(GLOB amiga_c_kit CONFIGURE_DEPENDS kits/amiga-common/* kits/amiga-c/*)
 embed_files(workbench amiga_c_kit ${amiga_c_kit})
 embed_files(workbench every_kit kits/common/tasks.json)
+file(GLOB rule_pages CONFIGURE_DEPENDS docs/rules/*)
+embed_files(workbench rule_pages ${rule_pages})
+embed_files(workbench man_page packaging/rastertime.1.in)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(rastertime ${cli_sources})
@@ -62,6 +65,8 @@ include(CheckSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES PkgConfig::LIBRARIES)
 check_symbol_exists(XXH3_64bits_withSeed_dispatch xxh_x86dispatch.h HAVE_XXH_DISPATCH)
 target_compile_definitions(rastertime PRIVATE $<$<BOOL:${HAVE_XXH_DISPATCH}>:RASTERTIME_XXH_DISPATCH>)
+
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -9,3 +9,6 @@ typedef struct {
     const char *text;
     size_t size; /* for a file that is not text */
 } EmbeddedFile;
+
+/* NULL if the table has no such file. */
+const EmbeddedFile *embedded_named(const EmbeddedFile *table, const char *name);

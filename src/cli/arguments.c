@@ -1,9 +1,11 @@
 #include "atari/detect.h"
 #include "cli/cli.h"
+#include "cli/describe.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 Status complain(const char *format, ...)
 {
@@ -21,6 +23,12 @@ Status complain_of(const GError *error)
         return complain("%s", error->message);
     fprintf(stderr, "%s%s", error->message, g_str_has_suffix(error->message, "\n") ? "" : "\n");
     return STATUS_FAILED;
+}
+
+bool output_takes_colour(void)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 void tell_caveat(const Program *program)
@@ -174,8 +182,7 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         {"with", 0, POPT_ARG_ARGV, &arguments->with, 0, "Amiga: link a further source into the program", "FILE"},
         {"vasm", 0, POPT_ARG_STRING, &arguments->vasm, 0,
          "Amiga: the options that you give vasm, as in --vasm=\"-devpac -nocase\"", "OPTIONS"},
-        {"machine", 0, POPT_ARG_STRING, &words.machine, 0, "atari2600 or amiga500, if not what FILE's content suggests",
-         "NAME"},
+        {"machine", 0, POPT_ARG_STRING, &words.machine, 0, "if not what FILE's content suggests", "atari2600|amiga500"},
         POPT_TABLEEND,
     };
     struct poptOption none[] = {POPT_TABLEEND};
@@ -188,6 +195,8 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         {"help", 'h', POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &words.help, 0, NULL, NULL},
         POPT_TABLEEND,
     };
+    if (describe_if_asked(command, all, argv + 1))
+        return false;
     g_autofree char *title = g_strdup_printf("rastertime %s", command->name);
     argv[0] = title;
     g_autoptr(GPtrArray) slots = g_ptr_array_new();
@@ -204,7 +213,8 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
     } else if (words.help) {
         printf("%c%s.\n\n", g_ascii_toupper(*command->summary), command->summary + 1);
         poptPrintHelp(context, stdout, 0);
-        printf("\n%s", command->help);
+        g_autofree char *help = command_help(command);
+        printf("\n%s", help);
     } else {
         interpret(arguments, command, &words, &error);
     }

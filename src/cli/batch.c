@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* One file's turn, which a worker thread may do. */
 typedef struct {
@@ -110,8 +109,7 @@ Status batch_run(const Command *command, JudgeFile *judge, int argc, const char 
         return complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
     if (seconds > 0 && arguments.input_given)
         return complain("--explore plays the game itself, so it does not go with --input");
-    const char *no_colour = g_getenv("NO_COLOR");
-    bool colour = isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool colour = output_takes_colour();
     return judge_files(&(Batch){&arguments, judge, json, strict, colour, seconds, .threads = (unsigned)threads,
                                 .for_sarif = for_sarif});
 }

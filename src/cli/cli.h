@@ -18,6 +18,7 @@ typedef struct {
     const char *arguments; /* after the name, for the usage line */
     const char *summary;   /* one line */
     const char *help;      /* follows the options */
+    bool lists_rules;      /* after the help */
     unsigned takes;
     unsigned default_frames;
     Status (*run)(int argc, const char **argv);
@@ -29,6 +30,7 @@ typedef struct {
     "  Amiga:  lmb rmb, mousex=SPEED and mousey=SPEED, key=NAME (a, 1, space, esc, f1 ...)\n"
 
 extern const Command CHECK_COMMAND, PROVE_COMMAND, FIX_COMMAND, RUN_COMMAND, BUILD_COMMAND, TITLE_COMMAND, NEW_COMMAND;
+extern const Command EXPLAIN_COMMAND;
 
 /* A file, or an option that has a `val` and no variable. */
 typedef struct {
@@ -77,6 +79,9 @@ bool frames_fit_gif(const Arguments *arguments, GError **error);
 
 /* Tells, on standard error, what an Amiga program's loader had to say. */
 void tell_caveat(const Program *program);
+
+/* Standard output is a terminal, and the user has not said no. */
+bool output_takes_colour(void);
 
 /* These write to standard error and return STATUS_FAILED. */
 Status complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

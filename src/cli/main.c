@@ -1,11 +1,11 @@
-#include "cli/cli.h"
+#include "cli/describe.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 static const Command *const COMMANDS[] = {&CHECK_COMMAND, &PROVE_COMMAND, &FIX_COMMAND, &RUN_COMMAND,
-                                          &BUILD_COMMAND, &TITLE_COMMAND, &NEW_COMMAND};
+                                          &BUILD_COMMAND, &TITLE_COMMAND, &NEW_COMMAND, &EXPLAIN_COMMAND};
 
 static void print_help(FILE *stream)
 {
@@ -19,6 +19,7 @@ static void print_help(FILE *stream)
           "Motorola syntax, C, an executable or a disk. Its content tells which. To begin:\n\n"
           "  rastertime check game.asm\n"
           "  rastertime check game.asm --input reset@10-12,fire@100-160\n"
+          "  rastertime explain page-cross\n"
           "  rastertime check demo.s --with player.s --fps 25\n"
           "  rastertime run game.asm --frames 120 --png shot.png\n"
           "  rastertime title logo.png --menu START,PASSWD -o title.bin\n"
@@ -41,6 +42,10 @@ static Status dispatch(int argc, const char **argv)
             return COMMANDS[i]->run(argc - 1, argv + 1);
     if (strcmp(argv[1], "--version") == 0)
         puts("rastertime " RASTERTIME_VERSION);
+    else if (strcmp(argv[1], COMPLETE_OPTION) == 0)
+        print_completions(COMMANDS, G_N_ELEMENTS(COMMANDS), argv + 2);
+    else if (strcmp(argv[1], MAN_PAGE_OPTION) == 0)
+        print_man_page(COMMANDS, G_N_ELEMENTS(COMMANDS));
     else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1]))
         print_help(stdout);
     else

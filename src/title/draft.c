@@ -142,10 +142,7 @@ static const char *slot_text(const char *const *slots, const char *name)
 /* In one pass, so that nothing in a slot's text is taken for a slot. */
 char *template_fill(const char *file, const char *const *slots)
 {
-    const EmbeddedFile *found = title_templates;
-    while (strcmp(found->name, file) != 0)
-        found++;
-    g_auto(GStrv) parts = g_strsplit(found->text, "@", -1);
+    g_auto(GStrv) parts = g_strsplit(embedded_named(title_templates, file)->text, "@", -1);
     GString *filled = g_string_new(parts[0]);
     for (char **part = parts + 1; *part; part += 2) {
         bool alone = g_str_has_suffix(part[-1], "\n") && *part[1] == '\n';

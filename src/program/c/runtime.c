@@ -13,9 +13,7 @@ static const char *first_answer(const Rule *rules, const char *symbol)
 
 GBytes *runtime_file(const char *name)
 {
-    const EmbeddedFile *file = c_runtime;
-    while (!g_str_equal(file->name, name))
-        file++;
+    const EmbeddedFile *file = embedded_named(c_runtime, name);
     return g_bytes_new_static(file->text, file->size);
 }
 
