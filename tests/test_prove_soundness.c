@@ -1,8 +1,7 @@
 /* No run may leave a range that is proved. RASTERTIME_PROVE_SEEDS runs more random programs, and RASTERTIME_PROVE_ROMS
  * names a folder of ROMs to play for long, as they are and with faults planted. */
-#include "prove/alu.h"
+#include "prove/analysis.h"
 #include "prove/prove.h"
-#include "prove/survey.h"
 #include "support/random_games.h"
 #include "support/sources.h"
 
@@ -10,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    unsigned programs, proved_programs, claims, claims_met;
+    unsigned programs, proved_programs, claims, claims_met, registers;
 } Tally;
 
 static InputScript *random_input(GRand *random, unsigned frames)
@@ -62,6 +61,43 @@ static void assert_within(const char *name, const Proof *proof, const Survey *su
     }
 }
 
+typedef struct {
+    ByteSet registers[REGISTER_COUNT];
+} Possible;
+
+static void note_possible(void *possibles, const Analysis *analysis, const Node *node, const State *state)
+{
+    for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++) {
+        ByteSet *set = &((Possible *)possibles)[node->site].registers[reg];
+        *set = set_join(*set, value_set(&analysis->values, state->cells[reg]));
+    }
+}
+
+/* Time hides most wrong values, so the registers are compared too, at every instruction that ran. */
+static void assert_registers_foreseen(const char *name, const Survey *survey, Tally *tally)
+{
+    enum { BUDGET = 4000000 };
+    const Checker *names = survey->names;
+    g_autofree Possible *possibles = g_new0(Possible, names->sites);
+    Intents intents;
+    intents_read(&intents, names);
+    g_autoptr(Analysis) analysis = analysis_new(names, &intents, NULL, BUDGET);
+    analysis->observe = note_possible;
+    analysis->observer = possibles;
+    if (names->target->cart.type->scheme != SCHEME_FE)
+        analysis_run(analysis);
+    for (Site site = 0; analysis->frames && !analysis->lost && !analysis->exhausted && site < names->sites; site++)
+        for (Cell reg = CELL_A; survey->by_site[site] && reg < REGISTER_COUNT; reg++) {
+            Range seen = survey->by_site[site]->registers[reg];
+            const ByteSet *possible = &possibles[site].registers[reg];
+            tally->registers++;
+            if (!set_has(possible, (unsigned)seen.least) || !set_has(possible, (unsigned)seen.most))
+                fail_msg("%s: at offset $%X, %s was %d and %d", name, site, assumed_word((Assumed)reg), seen.least,
+                         seen.most);
+        }
+    intents_clear(&intents);
+}
+
 /* `check` replays what it suspects, so it is a second opinion on lines, timers and page penalties. */
 static void assert_check_agrees(const char *name, const Target *target, const InputScript *input, unsigned frames)
 {
@@ -90,6 +126,7 @@ static void assert_sound(const char *name, const Target *target, GRand *random, 
             assert_check_agrees(name, target, input, frames);
     }
     assert_within(name, proof, &survey, tally);
+    assert_registers_foreseen(name, &survey, tally);
     survey_clear(&survey);
     tally->programs++;
     tally->proved_programs += proof->verdict == VERDICT_PROVED;
@@ -97,8 +134,8 @@ static void assert_sound(const char *name, const Target *target, GRand *random, 
 
 static void print_tally(const Tally *tally)
 {
-    print_message("%u programs, %u proved; %u ranges, %u met with on the machine\n", tally->programs,
-                  tally->proved_programs, tally->claims, tally->claims_met);
+    print_message("%u programs, %u proved; %u ranges, %u met with on the machine; %u registers\n", tally->programs,
+                  tally->proved_programs, tally->claims, tally->claims_met, tally->registers);
 }
 
 static unsigned setting(const char *name, unsigned usual)
@@ -134,7 +171,8 @@ static void operations_on_sets_cover_the_cpu(G_GNUC_UNUSED void **state)
     for (int trial = 0; trial < 20000; trial++) {
         Operation operation = (Operation)g_rand_int_range(random, OP_ADC, OP_BCC);
         uint8_t left = (uint8_t)g_rand_int(random), right = (uint8_t)g_rand_int(random);
-        uint8_t status = (uint8_t)g_rand_int(random), open = (uint8_t)(g_rand_int(random) & g_rand_int(random));
+        uint8_t status = (uint8_t)g_rand_int(random), open = (uint8_t)g_rand_int(random);
+        open &= (uint8_t)g_rand_int(random);
         if (operation_stores(operation))
             continue;
         Cpu before = {.a = left, .x = left, .y = left, .s = left}, after;
@@ -169,7 +207,7 @@ static void random_programs_stay_in_range(G_GNUC_UNUSED void **state)
         assert_sound(name, target, random, 60, &tally);
     }
     print_tally(&tally);
-    assert_true(tally.claims_met >= 5 * count);
+    assert_true(tally.claims_met >= 5 * count && tally.registers >= 100 * count);
 }
 
 /* Changes an instruction that runs: its operand by a little, or either byte to anything. */

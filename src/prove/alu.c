@@ -184,7 +184,8 @@ Outcomes alu_run(Alu *alu, Sum sum)
         Value result = evaluate(sum.operation, (uint8_t)sum.left, (uint8_t)sum.right, &status);
         return (Outcomes){1, {{sum.left, sum.right, result, {status & writes, (uint8_t)(~status & writes)}}}};
     }
-    uint32_t rest = sum.operation | sum.split << 8 | sum.flags.may_set << 16 | sum.flags.may_clear << 24;
+    uint64_t rest = (uint64_t)(sum.operation | sum.split << 8 | sum.flags.may_set << 16);
+    rest = rest << 8 | sum.flags.may_clear;
     uint64_t hash = ((uint64_t)sum.left << 32 | sum.right) * 0x9E3779B97F4A7C15U + rest * 0xD6E8FEB86659FD93U;
     struct Memo *memo = &alu->memos[hash >> (64 - MEMO_BITS)];
     if (!memo->outcomes.count || memcmp(&memo->sum, &sum, sizeof sum) != 0)

@@ -136,6 +136,9 @@ static void put_in_order(Analysis *analysis)
         return;
     memset(analysis->queue, 0, (graph->by_rank->len / 64 + 1) * sizeof *analysis->queue);
     analysis->steps += graph_order(graph) / ORDER_WORK_PER_STEP;
+    analysis->exhausted = graph->out_of_order;
+    if (analysis->exhausted)
+        return;
     study_indexes(graph);
     for (unsigned i = 0; i < graph->nodes->len; i++) {
         Node *node = graph->nodes->pdata[i];
@@ -207,6 +210,8 @@ static void drain(Analysis *analysis)
         for (State *state = states; state; state = states) {
             states = state->next;
             analysis->steps++;
+            if (analysis->observe)
+                analysis->observe(analysis->observer, analysis, node, state);
             cases_run(analysis, node, state);
         }
     }

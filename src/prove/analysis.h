@@ -68,7 +68,8 @@ typedef struct {
 typedef struct Heap Heap;
 typedef struct RomRead RomRead;
 
-typedef struct {
+typedef struct Analysis Analysis;
+struct Analysis {
     const Checker *names;
     const Intents *intents;
     /* With a survey, an instruction that raises a doubt is held to what the machine saw it do, and the rest is
@@ -76,6 +77,9 @@ typedef struct {
     const Survey *hopes;
     uint64_t budget;
     bool one_stretch; /* paths end at their first sync */
+    /* If not NULL, it is shown each state before each instruction. */
+    void (*observe)(void *observer, const Analysis *analysis, const Node *node, const State *state);
+    void *observer;
 
     Values values;
     Alu alu;
@@ -103,7 +107,7 @@ typedef struct {
     unsigned frames;
     bool lost;      /* without hopes, a doubt came up: the results are not complete */
     bool exhausted; /* nor are they if it met a limit */
-} Analysis;
+};
 
 Analysis *analysis_new(const Checker *names, const Intents *intents, const Survey *hopes, uint64_t budget);
 void analysis_free(Analysis *analysis);

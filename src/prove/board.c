@@ -15,9 +15,9 @@ void board_clear(Board *board)
 
 static Mapping scratch_mapping(Board *board)
 {
-    for (Mapping mapping = 0; mapping < board->mappings->len; mapping++)
+    for (unsigned mapping = 0; mapping < board->mappings->len; mapping++)
         if (memcmp(&g_array_index(board->mappings, Pages, mapping), board->scratch->pages, sizeof(Pages)) == 0)
-            return mapping;
+            return (Mapping)mapping;
     g_array_append_vals(board->mappings, board->scratch->pages, 1);
     return (Mapping)(board->mappings->len - 1);
 }

@@ -74,5 +74,5 @@ static inline const Call *graph_call(const Graph *graph, uint32_t call)
 
 uint32_t graph_enter_call(Graph *graph, uint32_t caller, uint16_t returns_to);
 
-/* Ranks the nodes anew. Returns a measure of the work. */
+/* Ranks the nodes anew. Returns a measure of the work. One that is too tangled stays out of order. */
 size_t graph_order(Graph *graph);

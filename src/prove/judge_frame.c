@@ -42,7 +42,7 @@ static void judge_wish(Judge *judge, unsigned index)
     claim.to_site = index;
     claim.label =
         report_format(report, "%s %s", expectation_word(&wish->stated), expectation_range(&wish->stated, report));
-    if (wish->stated.kind == EXPECT_CYCLE) {
+    if (wish->line) {
         judge_cycle(judge, wish, &claim);
     } else {
         claim.range = lines;
@@ -74,6 +74,10 @@ void judge_frame(Judge *judge)
         claim.range = EMPTY_RANGE;
         claim_doubt(judge, &claim, "frame-length", claim.to, "no path gets past start-up to a whole frame");
         claim.annotation = NULL;
+        if (analysis->exhausted || analysis->doubts->len) {
+            claim.reason = "no path could be followed as far as a whole frame";
+            claim.rule = NULL;
+        }
     } else if (range_is_exact(claim.range) && !range_covers((Range){SHORTEST_LINES, LONGEST_LINES}, lines)) {
         claim_doubt(judge, &claim, "frame-length", claim.to, "a television cannot lock to frames of %d lines",
                     lines.least);

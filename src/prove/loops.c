@@ -5,6 +5,7 @@
 enum {
     MAX_PASSES = 300,        /* a byte can count 256 */
     MAX_LOOP_STEPS = 150000, /* for all the passes */
+    HEAPS_COMPARED_PER_STEP = 8,
     NEAR_LINE_CYCLES = 8,
 };
 
@@ -273,6 +274,7 @@ void frame_park(Analysis *analysis, State *state, Spot spot)
     Node *node = graph_root(&analysis->graph, spot);
     study_node(analysis, node);
     Heap *found = NULL;
+    analysis->steps += analysis->frame_starts->len / HEAPS_COMPARED_PER_STEP;
     for (unsigned i = 0; !found && i < analysis->frame_starts->len; i++) {
         Heap *heap = analysis->frame_starts->pdata[i];
         found = heap->node == node && states_match(heap->state, state, node->live_flags) ? heap : NULL;

@@ -2,6 +2,9 @@
  * This is a weak topological order: strongly connected parts in their order, each split again without its head. */
 #include "prove/graph.h"
 
+/* Bytes that are not code can make loops nest without end. */
+enum { MAX_NESTING = 1000, MAX_WORK = 10000000 };
+
 typedef struct {
     Node *node;
     unsigned next_edge;
@@ -13,6 +16,8 @@ typedef struct {
     GPtrArray *stack; /* nodes whose part is not yet known */
     uint32_t visits, regions, ranks;
     size_t work;
+    unsigned nesting;
+    bool gave_up;
 } Ordering;
 
 static void begin_visit(Ordering *ordering, Node *node)
@@ -79,9 +84,14 @@ static uint32_t next_rank(Ordering *ordering, Node *node)
 
 static void rank_region(Ordering *ordering, Node *const *roots, unsigned root_count, uint32_t region)
 {
+    ordering->gave_up |= ordering->nesting > MAX_NESTING || ordering->work > MAX_WORK;
+    if (ordering->gave_up)
+        return;
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (unsigned i = 0; i < root_count; i++)
         find_parts(ordering, roots[i], region, parts);
+    if (!parts->len)
+        return;
     Node **end = (Node **)parts->pdata + parts->len;
     for (Node **first = (Node **)parts->pdata, **last = first; first < end; first = last = last + 2) {
         while (last[1])
@@ -95,7 +105,9 @@ static void rank_region(Ordering *ordering, Node *const *roots, unsigned root_co
                 (*member)->region = body;
                 (*member)->visit = 0;
             }
+            ordering->nesting++;
             rank_region(ordering, head->edges, head->edge_count, body);
+            ordering->nesting--;
         }
         head->rank = next_rank(ordering, head);
     }
@@ -111,6 +123,8 @@ size_t graph_order(Graph *graph)
         nodes[i]->region = nodes[i]->visit = 0;
     g_ptr_array_set_size(graph->by_rank, 0);
     rank_region(&ordering, (Node **)graph->roots->pdata, graph->roots->len, 0);
+    if (ordering.gave_up)
+        return ordering.work;
     for (unsigned i = 0; i < graph->nodes->len; i++) {
         nodes[i]->rank = ordering.ranks - nodes[i]->rank;
         nodes[i]->end_rank = nodes[i]->end_rank ? ordering.ranks - nodes[i]->end_rank : 0;

@@ -6,7 +6,7 @@
 #include "prove/graph.h"
 
 /* A byte that is followed: a register, one of the TIA's, or RAM. */
-typedef int16_t Cell;
+typedef int Cell;
 enum {
     NO_CELL = -2,
     CELL_TIMER = -1, /* INTIM as last read, which is kept in the clock */
@@ -107,16 +107,12 @@ bool state_join(States *states, State *into, const State *other);
 bool state_covers_cells(const States *states, const State *outer, const State *inner);
 bool trail_join(Trail *into, const Trail *other);
 
-static inline bool cell_is_ram(Cell cell)
-{
-    return cell >= CELL_RAM && cell < CELL_CART;
-}
-
 static inline RamSet ram_set_of(Cell cell)
 {
     RamSet set = {0};
-    if (cell_is_ram(cell))
-        set.halves[(cell - CELL_RAM) / 64] = (uint64_t)1 << (cell - CELL_RAM) % 64;
+    unsigned index = (unsigned)(cell - CELL_RAM);
+    if (index < RAM_SIZE)
+        set.halves[index / 64] = (uint64_t)1 << index % 64;
     return set;
 }
 
@@ -127,5 +123,6 @@ static inline RamSet ram_set_join(RamSet one, RamSet other)
 
 static inline bool ram_set_has(RamSet set, Cell cell)
 {
-    return cell_is_ram(cell) && set.halves[(cell - CELL_RAM) / 64] >> (cell - CELL_RAM) % 64 & 1;
+    RamSet one = ram_set_of(cell);
+    return (set.halves[0] & one.halves[0]) | (set.halves[1] & one.halves[1]);
 }
