@@ -63,7 +63,7 @@ static bool may_correct(const Version *version, const Counts *counts, const Rema
     if (remark->cost == VERDICT_FALSE && remark_crosses(counts, remark) &&
         (!counts->seen.crossed[site] || report_blames(version->report, site)))
         return false;
-    return remark_is_false(remark) && !strstr(line_comment(remark->line), CYCLE_COMMENT_RULE_NAME);
+    return remark_is_false(remark) && !place_allows((Place){.line = remark->line}, CYCLE_COMMENT_RULE_NAME);
 }
 
 /* Each total that is put right shows up the next. */
