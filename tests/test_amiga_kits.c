@@ -335,22 +335,41 @@ static void save_art_plainly(void)
     put_bytes("art.iff", file->data, file->len);
 }
 
-static GBytes *first_picture(const Kit *kit)
+static GBytes *picture_after(const Kit *kit, unsigned frames, const char *options, unsigned late_frames)
 {
-    g_auto(Run) run = switch_on("game", kit->extension, 0, "");
+    g_auto(Run) run = switch_on("game", kit->extension, 0, options);
     run_first_pass(&run);
+    advance(&run, HELD(RIGHT), frames);
+    assert_int_equal(variable(&run, "loop_late_frames"), late_frames);
     Picture picture;
     run.machine->run_frame(run.machine, (Controls){0}, &picture, NULL);
     return g_bytes_new(picture.field.colours, sizeof(uint16_t) * picture.width * picture.height);
+}
+
+static void the_game_catches_up_after_a_late_pass(void **state)
+{
+    const Kit *kit = start(state);
+    g_autoptr(GBytes) punctual = picture_after(kit, 50, "", 0);
+    const char *name = kit == &C ? "game.c" : "game.s";
+    g_autoptr(GBytes) bytes = contents_of(name);
+    g_autoptr(GString) source = g_string_new(g_bytes_get_data(bytes, NULL));
+    unsigned changes = kit == &C
+                           ? g_string_replace(source, "draw(&screens", "void work(void); work(); draw(&screens", 0)
+                           : g_string_replace(source, "\tbsr\tdraw\n", " xref work\n jsr work\n bsr draw\n", 0);
+    assert_int_equal(changes, 1);
+    put(name, source->str);
+    g_autoptr(GBytes) late =
+        picture_after(kit, 50, "--with work.s -DSWEEP_PASSES=2 -DMOST_CYCLES=0 -DLATE_PASS=20 -DLATE_CYCLES=300000", 2);
+    assert_true(g_bytes_equal(punctual, late));
 }
 
 static void the_art_may_be_saved_another_way_but_not_in_another_shape(void **state)
 {
     enum { PLANES_AT = 28 };
     const Kit *kit = start(state);
-    g_autoptr(GBytes) packed = first_picture(kit);
+    g_autoptr(GBytes) packed = picture_after(kit, 0, "", 0);
     save_art_plainly();
-    g_autoptr(GBytes) plain = first_picture(kit);
+    g_autoptr(GBytes) plain = picture_after(kit, 0, "", 0);
     assert_true(g_bytes_equal(packed, plain));
     size_t size = 0;
     g_autofree uint8_t *art = g_bytes_unref_to_data(contents_of("art.iff"), &size);
@@ -400,6 +419,7 @@ int main(void)
         FOR_BOTH_KITS(workbench_gets_its_reply),
         FOR_BOTH_KITS(moved_vectors_are_used_and_put_back),
         FOR_BOTH_KITS(the_bar_ends_where_the_work_does),
+        FOR_BOTH_KITS(the_game_catches_up_after_a_late_pass),
         FOR_BOTH_KITS(the_art_may_be_saved_another_way_but_not_in_another_shape),
         source_test(both_kits_play_one_game_to_its_end_and_again),
         source_test(the_editor_task_matches_a_finding),
