@@ -35,6 +35,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/atari/tia_paint_avx2.c src/amiga/denise_draw_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
 
+# Only SDL's headers are needed: `play` loads the library itself, so that the other commands do without it.
+pkg_check_modules(SDL REQUIRED sdl2>=2.0.12)
+file(GLOB play_sources CONFIGURE_DEPENDS src/play/*.c)
+list(TRANSFORM SDL_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE SDL_HEADERS)
+set_source_files_properties(${play_sources} PROPERTIES COMPILE_OPTIONS "${SDL_HEADERS}")
+target_link_libraries(workbench PUBLIC ${CMAKE_DL_LIBS})
+
 include(cmake/Embed.cmake)
 embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
 file(GLOB amiga_includes CONFIGURE_DEPENDS src/program/includes/*.i)
@@ -64,7 +71,9 @@ target_link_libraries(rastertime PRIVATE workbench PkgConfig::POPT)
 include(CheckSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES PkgConfig::LIBRARIES)
 check_symbol_exists(XXH3_64bits_withSeed_dispatch xxh_x86dispatch.h HAVE_XXH_DISPATCH)
-target_compile_definitions(rastertime PRIVATE $<$<BOOL:${HAVE_XXH_DISPATCH}>:RASTERTIME_XXH_DISPATCH>)
+if(HAVE_XXH_DISPATCH)
+  set_source_files_properties(src/media/picture_hash.c PROPERTIES COMPILE_DEFINITIONS RASTERTIME_XXH_DISPATCH)
+endif()
 
 include(cmake/Install.cmake)
 

@@ -53,7 +53,7 @@ static Run run_on(AmigaConfig config, const char *code, const char *rest)
     Run run = {.program = load("main.s", &(LoadOptions){.platform = PLATFORM_AMIGA500}),
                .board = amiga_new(config),
                .console = g_string_new(NULL)};
-    run.board->volume = folder_volume_new(".");
+    run.board->volume = folder_volume_new(".", NULL);
     run.board->print = print;
     run.board->owner = run.console;
     if (amiga_boot(run.board, program_executable(run.program), run.addresses, &run.error))

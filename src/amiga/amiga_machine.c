@@ -118,6 +118,35 @@ static void print(Board *board, const uint8_t *text, uint32_t size)
     g_byte_array_append(console, text, MIN(size, MAX_CONSOLE_BYTES - console->len));
 }
 
+/* Rows of the next field that are already drawn follow the state, after their number. */
+static GBytes *save(const Machine *machine)
+{
+    const Board *board = ((const AmigaMachine *)machine)->board;
+    size_t state_size = amiga_size(&board->amiga);
+    size_t size = state_size + (board->next_field_rows ? sizeof(int) + sizeof(Screen) : 0);
+    uint8_t *bytes = memcpy(g_malloc(size), &board->amiga, state_size);
+    if (board->next_field_rows) {
+        memcpy(bytes + state_size, &board->next_field_rows, sizeof(int));
+        memcpy(bytes + state_size + sizeof(int), board->next_field, sizeof(Screen));
+    }
+    return g_bytes_new_take(bytes, size);
+}
+
+static void restore(Machine *machine, GBytes *snapshot)
+{
+    Board *board = ((AmigaMachine *)machine)->board;
+    size_t size = 0, state_size = amiga_size(&board->amiga);
+    const uint8_t *bytes = g_bytes_get_data(snapshot, &size);
+    memcpy(&board->amiga, bytes, state_size);
+    board->screen = NULL;
+    board->next_field_rows = 0;
+    if (size > state_size) {
+        memcpy(&board->next_field_rows, bytes + state_size, sizeof(int));
+        g_free(board->next_field);
+        board->next_field = g_memdup2(bytes + state_size + sizeof(int), sizeof(Screen));
+    }
+}
+
 static void release(Machine *machine)
 {
     AmigaMachine *self = (AmigaMachine *)machine;
@@ -129,7 +158,8 @@ static void release(Machine *machine)
 Machine *amiga_machine_new(Board *board)
 {
     AmigaMachine *self = g_new0(AmigaMachine, 1);
-    self->machine = (Machine){.run_frame = run_frame, .ram = ram, .news = news, .free = release};
+    self->machine =
+        (Machine){.run_frame = run_frame, .ram = ram, .news = news, .save = save, .restore = restore, .free = release};
     self->board = board;
     self->console = g_byte_array_new();
     board->output = &self->output;

@@ -3,7 +3,7 @@
 #include "atari/console.h"
 #include "atari/palette.h"
 
-#include <glib.h>
+#include <string.h>
 
 enum { NTSC_CLOCK_HZ = 3579545, PAL_CLOCK_HZ = 3546894 };
 
@@ -44,6 +44,17 @@ static const uint8_t *ram(const Machine *machine, size_t *size)
     return ((const AtariMachine *)machine)->console.riot.ram;
 }
 
+static GBytes *save(const Machine *machine)
+{
+    const AtariMachine *atari = (const AtariMachine *)machine;
+    return g_bytes_new(&atari->console, console_size(atari->cart));
+}
+
+static void restore(Machine *machine, GBytes *snapshot)
+{
+    memcpy(&((AtariMachine *)machine)->console, g_bytes_get_data(snapshot, NULL), g_bytes_get_size(snapshot));
+}
+
 static void release(Machine *machine)
 {
     g_free(machine);
@@ -52,7 +63,7 @@ static void release(Machine *machine)
 Machine *atari_machine_new(const Cartridge *cart, Tv tv)
 {
     AtariMachine *atari = g_new0(AtariMachine, 1);
-    atari->machine = (Machine){.run_frame = run_frame, .ram = ram, .free = release};
+    atari->machine = (Machine){.run_frame = run_frame, .ram = ram, .save = save, .restore = restore, .free = release};
     atari->cart = cart;
     atari->tv = tv;
     console_power_on(&atari->console, cart, tv, cart->type->start_bank);

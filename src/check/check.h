@@ -5,13 +5,22 @@
 #include "machine/input_script.h"
 #include "target/target.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     unsigned frames;
     const InputScript *input;
     /* If not NULL, called with the number of frames run since the last call. */
     void (*progress)(void *context, unsigned frames);
     void *progress_context;
+    /* If not NULL, another thread may set it to end the run early. */
+    const atomic_bool *abandoned;
 } CheckOptions;
+
+static inline bool check_is_abandoned(const CheckOptions *options)
+{
+    return options->abandoned && *options->abandoned;
+}
 
 /* The report refers to the target and the input script, which must outlive it. */
 Report *check_target(const Target *target, const CheckOptions *options);

@@ -159,7 +159,9 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
     Words words = {0};
     g_autofree char *types = cart_type_names();
     g_autofree char *cart_help = g_strdup_printf("2600: cartridge type, if not the detected one: %s", types);
-    g_autofree char *frames_help = g_strdup_printf("frames to run (%u)", command->default_frames);
+    g_autofree char *frames_help = command->default_frames == MAX_FRAMES
+                                       ? g_strdup("end after this frame")
+                                       : g_strdup_printf("frames to run (%u)", command->default_frames);
     struct poptOption running[] = {
         {"frames", 0, POPT_ARG_STRING, &words.frames, 0, frames_help, "N"},
         {"input", 0, POPT_ARG_STRING, &words.input, 0,

@@ -80,19 +80,44 @@ static Status judge_files(Batch *batch)
         g_autoptr(GString) log = g_string_new(NULL);
         sarif_write(batch->for_sarif->str, RASTERTIME_VERSION, worst != STATUS_FAILED, log);
         fputs(log->str, stdout);
+        fflush(stdout);
         g_string_truncate(batch->for_sarif, 0);
     }
     return worst;
 }
 
+/* Each run reads the --input file anew, since that is watched too. It ends when the process does. */
+static void judge_on_each_save(Batch *batch, Arguments *arguments)
+{
+    g_autoptr(FileWatch) watch = arguments->target.load.watch = file_watch_new();
+    g_autofree char *spec = g_strdup(input_script_spec(arguments->input));
+    if (g_file_test(spec, G_FILE_TEST_IS_REGULAR))
+        file_watch_add(watch, spec);
+    while (!ferror(stdout)) {
+        g_autoptr(GError) error = NULL;
+        g_clear_pointer(&arguments->input, input_script_free);
+        arguments->target.input = arguments->input = input_script_new(spec, &error);
+        if (error)
+            complain_of(error);
+        else
+            judge_files(batch);
+        g_autoptr(GDateTime) now = g_date_time_new_now_local();
+        g_autofree char *time = g_date_time_format(now, "%T");
+        fprintf(stderr, "rastertime: %s: waiting for a save; Ctrl-C ends\n", time);
+        file_watch_wait(watch);
+        fputc('\n', stderr);
+    }
+}
+
 Status batch_run(const Command *command, JudgeFile *judge, int argc, const char **argv)
 {
     g_autofree char *format = NULL;
-    int strict = false, seconds = -1, threads = (int)g_get_num_processors();
+    int strict = false, watching = false, seconds = -1, threads = (int)g_get_num_processors();
     struct poptOption options[] = {
         {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, one line of JSON a file, or a SARIF log",
          "text|json|sarif"},
         {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit with 1 for warnings too", NULL},
+        {"watch", 0, POPT_ARG_NONE, &watching, 0, "do it again whenever a source or an included file is saved", NULL},
         {"explore", 0, POPT_ARG_INT, &seconds, 0, "play the game for this long, not for a moment; 0 for not at all",
          "SECONDS"},
         {"threads", 0, POPT_ARG_INT, &threads, 0, "work on this many cores, not on all", "N"},
@@ -109,7 +134,10 @@ Status batch_run(const Command *command, JudgeFile *judge, int argc, const char 
         return complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
     if (seconds > 0 && arguments.input_given)
         return complain("--explore plays the game itself, so it does not go with --input");
-    bool colour = output_takes_colour();
-    return judge_files(&(Batch){&arguments, judge, json, strict, colour, seconds, .threads = (unsigned)threads,
-                                .for_sarif = for_sarif});
+    Batch batch = {
+        &arguments, judge, json, strict, output_takes_colour(), seconds, (unsigned)threads, .for_sarif = for_sarif};
+    if (!watching)
+        return judge_files(&batch);
+    judge_on_each_save(&batch, &arguments);
+    return STATUS_FAILED;
 }

@@ -4,7 +4,7 @@
 static Status check_file(Batch *batch, const Target *target, GString *out, G_GNUC_UNUSED GError **error)
 {
     const Arguments *arguments = batch->arguments;
-    CheckOptions options = {arguments->frames, arguments->input, progress_advance, &batch->progress};
+    CheckOptions options = {arguments->frames, arguments->input, progress_advance, &batch->progress, NULL};
     g_autoptr(Report) report = check_target(target, &options);
     if (batch->seconds && !arguments->input_given)
         explore(target, &options,

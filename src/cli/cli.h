@@ -3,6 +3,7 @@
 
 #include "machine/input_script.h"
 #include "media/gif_writer.h"
+#include "media/wav.h"
 #include "target/target.h"
 
 #include <popt.h>
@@ -29,8 +30,8 @@ typedef struct {
     "  2600:   reset select bw hard hard2, paddle0=POSITION and trigger0 (to 3)\n"                                     \
     "  Amiga:  lmb rmb, mousex=SPEED and mousey=SPEED, key=NAME (a, 1, space, esc, f1 ...)\n"
 
-extern const Command CHECK_COMMAND, PROVE_COMMAND, FIX_COMMAND, RUN_COMMAND, BUILD_COMMAND, TITLE_COMMAND, NEW_COMMAND;
-extern const Command EXPLAIN_COMMAND;
+extern const Command CHECK_COMMAND, PROVE_COMMAND, FIX_COMMAND, RUN_COMMAND, PLAY_COMMAND, BUILD_COMMAND, TITLE_COMMAND,
+    NEW_COMMAND, EXPLAIN_COMMAND;
 
 /* A file, or an option that has a `val` and no variable. */
 typedef struct {
@@ -64,6 +65,7 @@ bool output_spares_sources(const char *output, const Arguments *arguments, GErro
 typedef struct {
     bool hashing;
     GifWriter *gif;     /* may be NULL */
+    Wav *wav;           /* may be NULL */
     GByteArray *serial; /* may be NULL */
     FILE *console;      /* may be NULL */
     /* The results: */
@@ -76,6 +78,8 @@ typedef struct {
 /* Runs --frames with --input. It ends early if the program stops, or an output reaches its limit. */
 void run_frames(Machine *machine, const Arguments *arguments, Recording *recording);
 bool frames_fit_gif(const Arguments *arguments, GError **error);
+/* What an Amiga program wrote to its console. */
+void print_console(FILE *stream, const uint8_t *text, size_t count);
 
 /* Tells, on standard error, what an Amiga program's loader had to say. */
 void tell_caveat(const Program *program);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&CHECK_COMMAND, &PROVE_COMMAND, &FIX_COMMAND, &RUN_COMMAND,
+static const Command *const COMMANDS[] = {&CHECK_COMMAND, &PROVE_COMMAND, &FIX_COMMAND, &RUN_COMMAND,    &PLAY_COMMAND,
                                           &BUILD_COMMAND, &TITLE_COMMAND, &NEW_COMMAND, &EXPLAIN_COMMAND};
 
 static void print_help(FILE *stream)
@@ -22,6 +22,7 @@ static void print_help(FILE *stream)
           "  rastertime explain page-cross\n"
           "  rastertime check demo.s --with player.s --fps 25\n"
           "  rastertime run game.asm --frames 120 --png shot.png\n"
+          "  rastertime play game.asm\n"
           "  rastertime title logo.png --menu START,PASSWD -o title.bin\n"
           "  rastertime new atari-title mygame\n\n"
           "Exit status: 0 no error, 1 errors found, 2 could not run.\n"

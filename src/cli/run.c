@@ -2,38 +2,17 @@
 #include "base/file.h"
 #include "cli/cli.h"
 #include "media/gif_writer.h"
+#include "media/picture_hash.h"
 #include "media/screenshot.h"
 #include "target/amiga_target.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <xxhash.h>
-#ifdef RASTERTIME_XXH_DISPATCH
-#include <xxh_x86dispatch.h>
-#endif
 
 enum { PROGRESS_FRAMES = 256, MAX_SERIAL_BYTES = 16 << 20 };
 
-/* Each frame's hash seeds the next, so the same pixels cut into other frames give another result. */
-static uint64_t hash_picture(const Picture *picture, uint64_t hash)
-{
-    if (picture->pixels)
-        return XXH3_64bits_withSeed(picture->pixels, picture->width * picture->height, hash);
-    const Field *field = &picture->field;
-    size_t row_bytes = picture->width * sizeof *field->colours;
-    hash = XXH3_64bits_withSeed(field->colours, row_bytes * picture->height, hash + picture->is_lower_field);
-    for (unsigned first = 0, end = 0; first < picture->height; first = ++end) {
-        while (end < picture->height && field->split[end])
-            end++;
-        if (end > first)
-            hash = XXH3_64bits_withSeed(field->right_halves + first * picture->width, row_bytes * (end - first),
-                                        hash + first);
-    }
-    return hash;
-}
-
 /* An Amiga's console takes Latin-1. Its control codes are not for the user's terminal. */
-static void print_console(FILE *stream, const uint8_t *text, size_t count)
+void print_console(FILE *stream, const uint8_t *text, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         char utf8[8] = {0};
@@ -68,16 +47,20 @@ void run_frames(Machine *machine, const Arguments *arguments, Recording *recordi
     progress_start(&progress, arguments->frames);
     for (unsigned frame = 1, last = arguments->frames; frame <= last; frame++) {
         bool looking = recording->hashing || recording->gif || frame + 1 >= last;
-        machine->run_frame(machine, input_script_at(arguments->input, frame), looking ? &recording->last : NULL, NULL);
+        Sound sound;
+        machine->run_frame(machine, input_script_at(arguments->input, frame), looking ? &recording->last : NULL,
+                           recording->wav ? &sound : NULL);
         recording->frames = frame;
         if (recording->hashing)
-            recording->hash = hash_picture(&recording->last, recording->hash);
+            recording->hash = picture_hash(&recording->last, recording->hash);
         if (recording->gif)
             gif_writer_add(recording->gif, &recording->last);
+        if (recording->wav)
+            wav_add(recording->wav, &sound);
         if (machine->news)
             take_news(recording, machine->news(machine));
         if (recording->stop_frame)
-            last = MIN(last, recording->stop_frame + 2);
+            last = MIN(last, recording->stop_frame + FRAMES_AFTER_STOP);
         if (serial_is_full(recording) || (recording->gif && gif_writer_is_full(recording->gif)))
             break;
         if (frame % PROGRESS_FRAMES == 0)
@@ -93,7 +76,7 @@ bool frames_fit_gif(const Arguments *arguments, GError **error)
 }
 
 typedef struct {
-    char *png, *gif, *ram, *serial;
+    char *png, *gif, *wav, *ram, *serial;
     int raw, hashing;
 } Outputs;
 
@@ -101,6 +84,7 @@ static void outputs_clear(Outputs *outputs)
 {
     g_free(outputs->png);
     g_free(outputs->gif);
+    g_free(outputs->wav);
     g_free(outputs->ram);
     g_free(outputs->serial);
 }
@@ -122,6 +106,7 @@ static bool save(const Outputs *outputs, const Machine *machine, const Recording
     const GByteArray *serial = recording->serial;
     return (!outputs->png || screenshot_save(outputs->png, &recording->last, outputs->raw, error)) &&
            (!outputs->gif || save_gif(outputs->gif, recording->gif, error)) &&
+           (!outputs->wav || wav_save(recording->wav, outputs->wav, error)) &&
            (!outputs->ram || file_replace(outputs->ram, ram, ram_size, error)) &&
            (!serial ||
             file_replace(outputs->serial, serial->len ? (const char *)serial->data : "", serial->len, error));
@@ -162,11 +147,11 @@ static void print_hunks(const Target *target)
 static void print_summary(const Target *target, const Recording *recording)
 {
     if (target->platform == PLATFORM_AMIGA500) {
-        printf("ran %u frames (Amiga 500, %s); --png, --gif, --ram, --serial or --hash keeps a result\n",
+        printf("ran %u frames (Amiga 500, %s); --png, --gif, --wav, --ram, --serial or --hash keeps a result\n",
                recording->frames, tv_name(target->tv));
         print_hunks(target);
     } else {
-        printf("ran %u frames (%s, %s, the last of %u lines); --png, --gif, --ram or --hash keeps a result\n",
+        printf("ran %u frames (%s, %s, the last of %u lines); --png, --gif, --wav, --ram or --hash keeps a result\n",
                recording->frames, target->cart.type->name, tv_name(target->tv), recording->last.height);
     }
 }
@@ -180,8 +165,12 @@ static Status run_target(const Target *target, const Arguments *arguments, const
     unsigned raw_rows = outputs->raw ? (unsigned)standard_lines(target->tv) : 0;
     g_autoptr(GifWriter) writer = outputs->gif ? gif_writer_new(target->tv, raw_rows) : NULL;
     g_autoptr(GByteArray) serial = outputs->serial ? g_byte_array_new() : NULL;
-    Recording recording = {
-        .hashing = outputs->hashing, .gif = writer, .serial = serial, .console = outputs->hashing ? stderr : stdout};
+    g_autoptr(Wav) wav = outputs->wav ? wav_new() : NULL;
+    Recording recording = {.hashing = outputs->hashing,
+                           .gif = writer,
+                           .wav = wav,
+                           .serial = serial,
+                           .console = outputs->hashing ? stderr : stdout};
     Machine *machine = target_machine(target);
     run_frames(machine, arguments, &recording);
     fflush(stdout);
@@ -191,7 +180,8 @@ static Status run_target(const Target *target, const Arguments *arguments, const
         status = complain_of(error);
     else if (outputs->hashing)
         printf("%016" PRIx64 "\n", recording.hash);
-    else if (!outputs->png && !outputs->gif && !outputs->ram && !outputs->serial && !recording.stop_frame)
+    else if (!outputs->png && !outputs->gif && !outputs->wav && !outputs->ram && !outputs->serial &&
+             !recording.stop_frame)
         print_summary(target, &recording);
     machine->free(machine);
     return status;
@@ -203,6 +193,7 @@ static Status run(int argc, const char **argv)
     struct poptOption options[] = {
         {"png", 0, POPT_ARG_STRING, &outputs.png, 0, "write the last frame's picture", "F"},
         {"gif", 0, POPT_ARG_STRING, &outputs.gif, 0, "write the run as an animation", "F"},
+        {"wav", 0, POPT_ARG_STRING, &outputs.wav, 0, "write the sound", "F"},
         {"raw", 0, POPT_ARG_NONE, &outputs.raw, 0,
          "pictures unblended, a row a scanline: 160 wide from the end of VSYNC (2600), or 752 wide (Amiga)", NULL},
         {"ram", 0, POPT_ARG_STRING, &outputs.ram, 0,
@@ -216,12 +207,14 @@ static Status run(int argc, const char **argv)
     if (!arguments_parse(&arguments, &RUN_COMMAND, options, argc, argv))
         return arguments.status;
     g_autoptr(GError) error = NULL;
-    const char *paths[] = {outputs.png, outputs.gif, outputs.ram, outputs.serial};
+    const char *paths[] = {outputs.png, outputs.gif, outputs.wav, outputs.ram, outputs.serial};
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
         if (!output_spares_sources(paths[i], &arguments, &error))
             return complain_of(error);
     if (outputs.gif && !frames_fit_gif(&arguments, &error))
         return complain_of(error);
+    if (outputs.wav && arguments.frames > MAX_WAV_FRAMES)
+        return complain("--frames is %u, but --wav takes %d at most", arguments.frames, MAX_WAV_FRAMES);
     g_autoptr(Target) target = target_load(arguments.files[0], &arguments.target, &error);
     return target ? run_target(target, &arguments, &outputs) : complain_of(error);
 }
@@ -229,13 +222,13 @@ static Status run(int argc, const char **argv)
 const Command RUN_COMMAND = {
     .name = "run",
     .arguments = "FILE [OPTION...]",
-    .summary = "run a program without a window, for its picture, RAM or hash",
+    .summary = "run a program without a window, for its picture, sound, RAM or hash",
     .help = "Frames count from 1. A 2600's ends when VSYNC goes off, and an Amiga's after the last\n"
             "line of a field. An Amiga run ends early if the program exits, crashes (status 1) or\n"
             "needs what an Amiga 500 without Kickstart lacks (status 2). To show that a rewrite\n"
             "changed nothing, compare the hashes from before and after it.\n\n" INPUT_HELP "\n"
             "  rastertime run game.asm --frames 120 --input fire@60-70 --png shot.png\n"
-            "  rastertime run game.asm --frames 300 --gif game.gif\n"
+            "  rastertime run game.asm --frames 300 --gif game.gif --wav game.wav\n"
             "  rastertime run demo.s --input key=space@50-52,lmb@200- --serial log.txt\n"
             "  rastertime run game.asm --hash\n",
     .takes = TAKES_SOURCE | TAKES_RUN,

@@ -1,7 +1,9 @@
 /* What the player is doing during one frame. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 // clang-format off
 #define FOR_EACH_BUTTON(X) \
@@ -24,3 +26,26 @@ typedef struct {
     int8_t mouse_dx, mouse_dy;     /* counts in this frame, to the right and down */
     uint64_t keys[KEY_CODES / 64]; /* a bit for each key that is down, by its raw code on the Amiga */
 } Controls;
+
+/* The buttons that stay where they are put. */
+enum { SWITCH_BUTTONS = 1 << BUTTON_BW | 1 << BUTTON_HARD | 1 << BUTTON_HARD2 };
+
+static inline bool controls_hold_key(const Controls *controls, unsigned code)
+{
+    return controls->keys[code / 64] >> code % 64 & 1;
+}
+
+static inline bool controls_equal(const Controls *one, const Controls *other)
+{
+    return one->buttons == other->buttons && one->paddles_plugged == other->paddles_plugged &&
+           memcmp(one->paddles, other->paddles, sizeof one->paddles) == 0 && one->mouse_dx == other->mouse_dx &&
+           one->mouse_dy == other->mouse_dy && memcmp(one->keys, other->keys, sizeof one->keys) == 0;
+}
+
+/* With nobody touching them. */
+static inline Controls controls_let_go(const Controls *controls)
+{
+    Controls rest = {.buttons = controls->buttons & SWITCH_BUTTONS, .paddles_plugged = controls->paddles_plugged};
+    memcpy(rest.paddles, controls->paddles, sizeof rest.paddles);
+    return rest;
+}

@@ -249,3 +249,112 @@ Controls input_script_at(const InputScript *script, unsigned frame)
     }
     return changes[low].controls;
 }
+
+static Change *change_at(const InputScript *script, unsigned index)
+{
+    return &g_array_index(script->changes, Change, index);
+}
+
+InputScript *input_script_copy(const InputScript *script)
+{
+    InputScript *copy = g_new(InputScript, 1);
+    *copy = (InputScript){g_strdup(script->spec), g_array_copy(script->changes), script->used, script->until};
+    return copy;
+}
+
+void input_script_plug_paddles(InputScript *script, uint8_t paddles)
+{
+    for (unsigned i = 0; i < script->changes->len; i++)
+        change_at(script, i)->controls.paddles_plugged |= paddles;
+    script->used |= (unsigned)paddles << PADDLE_0;
+}
+
+static void append_change(InputScript *script, Change change)
+{
+    if (!controls_equal(&change_at(script, script->changes->len - 1)->controls, &change.controls))
+        g_array_append_val(script->changes, change);
+}
+
+void input_script_record(InputScript *script, unsigned frame, Controls controls)
+{
+    unsigned kept = script->changes->len;
+    while (change_at(script, kept - 1)->frame >= frame)
+        kept--;
+    g_array_set_size(script->changes, kept);
+    append_change(script, (Change){frame, controls});
+    append_change(script, (Change){frame + 1, controls_let_go(&controls)});
+    script->until = frame;
+}
+
+unsigned input_script_last_frame(const InputScript *script)
+{
+    return MAX(script->until + 1, change_at(script, script->changes->len - 1)->frame) - 1;
+}
+
+static unsigned first_change_missed(const InputScript *script, const InputScript *other)
+{
+    for (unsigned i = 0; i < script->changes->len; i++) {
+        const Change *change = change_at(script, i);
+        Controls others = input_script_at(other, change->frame);
+        if (!controls_equal(&change->controls, &others))
+            return change->frame;
+    }
+    return UINT_MAX;
+}
+
+unsigned input_script_first_difference(const InputScript *one, const InputScript *other)
+{
+    unsigned first = first_change_missed(one, other), second = first_change_missed(other, one);
+    return MIN(first, second);
+}
+
+/* A lane holds one value at a time. They are the controls below KEY, and then one for each key. */
+enum { LANES = KEY + KEY_CODES, AT_REST = INT_MIN };
+
+static int lane_value(const Controls *controls, unsigned lane)
+{
+    if (lane >= PADDLE_0 && lane < MOUSE_X)
+        return controls->paddles_plugged >> (lane - PADDLE_0) & 1 ? controls->paddles[lane - PADDLE_0] : AT_REST;
+    int value = lane < BUTTON_COUNT ? (int)(controls->buttons >> lane & 1)
+                : lane == MOUSE_X   ? controls->mouse_dx
+                : lane == MOUSE_Y   ? controls->mouse_dy
+                                    : controls_hold_key(controls, lane - KEY);
+    return value ? value : AT_REST;
+}
+
+/* For the value that a lane takes at one change, and keeps. */
+static void write_item(const InputScript *script, unsigned index, unsigned lane, unsigned last_frame, GString *out)
+{
+    unsigned first = MAX(change_at(script, index)->frame, 1);
+    int value = lane_value(&change_at(script, index)->controls, lane);
+    while (index < script->changes->len && lane_value(&change_at(script, index)->controls, lane) == value)
+        index++;
+    unsigned last = index < script->changes->len ? MIN(change_at(script, index)->frame - 1, last_frame) : last_frame;
+    if (last < first)
+        return;
+    g_string_append(out, CONTROL_NAMES[MIN(lane, KEY)]);
+    if (lane >= KEY) {
+        g_autofree char *name = key_name((int)(lane - KEY));
+        g_string_append_printf(out, "=%s", name);
+    } else if (lane >= BUTTON_COUNT) {
+        g_string_append_printf(out, "=%d", value);
+    }
+    g_string_append_printf(out, "@%u", first);
+    if (last > first)
+        g_string_append_printf(out, "-%u", last);
+    g_string_append_c(out, '\n');
+}
+
+void input_script_write(const InputScript *script, unsigned last_frame, GString *out)
+{
+    const Controls *before = &(Controls){0};
+    for (unsigned i = 0; i < script->changes->len && change_at(script, i)->frame <= last_frame; i++) {
+        const Controls *controls = &change_at(script, i)->controls;
+        bool same_keys = memcmp(controls->keys, before->keys, sizeof controls->keys) == 0;
+        for (unsigned lane = 0; lane < (same_keys ? KEY : LANES); lane++)
+            if (lane_value(controls, lane) != AT_REST && lane_value(controls, lane) != lane_value(before, lane))
+                write_item(script, i, lane, last_frame, out);
+        before = controls;
+    }
+    g_string_append_printf(out, "until@%u\n", last_frame);
+}

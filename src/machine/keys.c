@@ -36,6 +36,16 @@ int key_code(const char *name)
     return -1;
 }
 
+char *key_name(int code)
+{
+    for (size_t run = 0; run < G_N_ELEMENTS(RUNS); run++) {
+        g_auto(GStrv) names = g_strsplit(RUNS[run].names, " ", -1);
+        if ((unsigned)(code - RUNS[run].first_code) < g_strv_length(names))
+            return g_strdup(names[code - RUNS[run].first_code]);
+    }
+    return g_strdup_printf("0x%02x", (unsigned)code);
+}
+
 char *key_names(void)
 {
     GString *list = g_string_new(NULL);

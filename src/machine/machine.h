@@ -3,6 +3,7 @@
 
 #include "machine/controls.h"
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -47,6 +48,9 @@ typedef struct {
     const char *text;
 } Stop;
 
+/* A run goes on for this long after its program stops, to show what that left on the screen. */
+enum { FRAMES_AFTER_STOP = 2 };
+
 /* What the program sent out during the last frame, and whether it has stopped by now. */
 typedef struct {
     const uint8_t *serial, *console;
@@ -61,5 +65,9 @@ struct Machine {
     void (*run_frame)(Machine *machine, Controls controls, Picture *picture, Sound *sound);
     const uint8_t *(*ram)(const Machine *machine, size_t *size);
     News (*news)(Machine *machine); /* NULL if it never has any */
+    /* The state between two frames, without the picture. It begins with the machine's Console or Amiga. */
+    GBytes *(*save)(const Machine *machine);
+    /* Takes what a machine with the same program and hardware has saved. */
+    void (*restore)(Machine *machine, GBytes *snapshot);
     void (*free)(Machine *machine);
 };

@@ -24,10 +24,10 @@ static void source_file_free(void *data)
     g_free(file);
 }
 
-AmigaFiles *amiga_files_new(const char *source_path, const char *const *include_folders, Arena *arena)
+AmigaFiles *amiga_files_new(const char *source_path, const LoadOptions *options, Arena *arena)
 {
     AmigaFiles *files = g_new(AmigaFiles, 1);
-    *files = (AmigaFiles){project_new(source_path, include_folders), arena,
+    *files = (AmigaFiles){project_new(source_path, options), arena,
                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_file_free),
                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
     return files;

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "asm68k/asm68k.h"
+#include "program/program.h"
 
 typedef struct AmigaFiles AmigaFiles;
 
 /* Paths are kept in the arena. */
-AmigaFiles *amiga_files_new(const char *source_path, const char *const *include_folders, Arena *arena);
+AmigaFiles *amiga_files_new(const char *source_path, const LoadOptions *options, Arena *arena);
 void amiga_files_free(AmigaFiles *files);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(AmigaFiles, amiga_files_free)
 

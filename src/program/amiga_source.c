@@ -30,8 +30,7 @@ void amiga_build_free(AmigaBuild *build)
 static Object *add_object(AmigaBuild *build, const char *path, GBytes *contents, bool shipped, AsmOptions options)
 {
     Arena *arena = build->program->arena;
-    g_autoptr(AmigaFiles) files =
-        amiga_files_new(shipped ? build->program->path : path, build->options->include_folders, arena);
+    g_autoptr(AmigaFiles) files = amiga_files_new(shipped ? build->program->path : path, build->options, arena);
     options.open = amiga_files_open;
     options.context = files;
     options.arena = arena;

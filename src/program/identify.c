@@ -95,7 +95,7 @@ Platform identify_platform(const char *path, const Text *text, const LoadOptions
     enum { MAX_SURVEYED_FILES = 16 };
     if (!text)
         return PLATFORM_ATARI2600;
-    g_autoptr(Project) project = project_new(path, options->include_folders);
+    g_autoptr(Project) project = project_new(path, options);
     int evidence = evidence_of(&(Survey){project, MAX_SURVEYED_FILES}, path, text);
     bool has_amiga_options = (options->with && *options->with) || options->vasm_flags;
     return evidence > 0 || (evidence == 0 && has_amiga_options) ? PLATFORM_AMIGA500 : PLATFORM_ATARI2600;

@@ -21,6 +21,9 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
     static const LoadOptions defaults = {0};
     if (!options)
         options = &defaults;
+    file_watch_add(options->watch, path);
+    for (const char *const *other = options->with; other && *other; other++)
+        file_watch_add(options->watch, *other);
     g_autoptr(GBytes) contents = stage_read(path, options, error);
     if (contents && hunk_is_executable(contents) && options->platform != PLATFORM_ATARI2600)
         return refuse_source_options(path, options, "an executable", error) ? NULL

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/failure.h"
+#include "base/file_watch.h"
 #include "base/source_line.h"
 #include "machine/executable.h"
 #include "machine/volume.h"
@@ -31,6 +32,7 @@ typedef struct {
     const char *const *with;            /* Amiga: further sources to link; NULL-terminated, or NULL */
     const char *vasm_flags;             /* Amiga: the options that vasm would be given, such as "-devpac"; or NULL */
     GHashTable *drafts;                 /* 2600: real path -> GBytes to assemble in place of that file; or NULL */
+    FileWatch *watch; /* is told of each file that is read or missed, even if loading fails; or NULL */
 } LoadOptions;
 
 typedef struct Program Program;

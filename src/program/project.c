@@ -8,6 +8,7 @@ struct Project {
     GPtrArray *first;  /* folders to search, as the user would name them */
     GPtrArray *nearby; /* likewise */
     GHashTable *spelt; /* folder -> (name in lower case -> name), so that each folder is listed once */
+    FileWatch *watch;
 };
 
 static char *real_path(const char *path)
@@ -91,9 +92,9 @@ static void add_root(Project *project, const char *folder)
         g_ptr_array_add(project->roots, real);
 }
 
-Project *project_new(const char *source_path, const char *const *include_folders)
+Project *project_new(const char *source_path, const LoadOptions *options)
 {
-    Project *project = g_new(Project, 1);
+    Project *project = g_new0(Project, 1);
     project->roots = g_ptr_array_new_with_free_func(g_free);
     project->first = g_ptr_array_new_with_free_func(g_free);
     project->nearby = g_ptr_array_new_with_free_func(g_free);
@@ -111,10 +112,11 @@ Project *project_new(const char *source_path, const char *const *include_folders
     if (current && project_admits(project, current, NULL))
         g_ptr_array_add(project->nearby, g_strdup("."));
 
-    for (; include_folders && *include_folders; include_folders++) {
-        g_ptr_array_add(project->first, g_strdup(*include_folders));
-        add_root(project, *include_folders);
+    for (const char *const *named = options->include_folders; named && *named; named++) {
+        g_ptr_array_add(project->first, g_strdup(*named));
+        add_root(project, *named);
     }
+    project->watch = options->watch;
     return project;
 }
 
@@ -154,6 +156,7 @@ static char *follow(Project *project, const char *folder, const char *name, bool
     for (char **part = parts; *part; part++) {
         char *next = join(path, *part);
         if (!g_file_test(next, G_FILE_TEST_EXISTS)) {
+            file_watch_add(project->watch, next);
             g_free(next);
             const char *spelling = any_case ? spelling_in(project, path, *part) : NULL;
             if (!spelling)
@@ -195,8 +198,10 @@ bool project_admits(const Project *project, const char *path, GError **error)
     for (unsigned i = 0; real && i < project->roots->len; i++) {
         const char *below = path_below(project->roots->pdata[i], real);
         /* Hidden files are where keys and settings are kept. */
-        if (below && !strstr(below, "/."))
+        if (below && !strstr(below, "/.")) {
+            file_watch_add(project->watch, path);
             return true;
+        }
     }
     return fail(error, "%s is hidden or outside the project; to allow it, name its folder with -I", real ? real : path);
 }

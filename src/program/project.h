@@ -1,11 +1,12 @@
 /* Which files a source may read, and where the names in its INCLUDE and INCBIN lines lead. */
 #pragma once
 
-#include "base/failure.h"
+#include "program/program.h"
 
 typedef struct Project Project;
 
-Project *project_new(const char *source_path, const char *const *include_folders);
+/* Of the options, it takes the include folders and the watch. */
+Project *project_new(const char *source_path, const LoadOptions *options);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 

@@ -22,7 +22,7 @@ typedef struct {
 /* game.lst or game.bin.lst beside game.bin, in any letter case, or NULL. */
 static char *find_companion(const char *rom_path, const char *extension)
 {
-    g_autoptr(Project) folder = project_new(rom_path, NULL);
+    g_autoptr(Project) folder = project_new(rom_path, &(LoadOptions){0});
     g_autofree char *base = g_path_get_basename(rom_path);
     const char *dot = strrchr(base, '.');
     const size_t stems[] = {dot ? (size_t)(dot - base) : strlen(base), strlen(base)};
@@ -151,7 +151,8 @@ Program *sidecar_attach(Program *rom, const LoadOptions *options)
     g_autofree char *listing_path = find_companion(rom->path, "lst");
     if (!listing_path)
         return rom;
-    g_autoptr(Project) project = project_new(rom->path, options->include_folders);
+    file_watch_add(options->watch, listing_path);
+    g_autoptr(Project) project = project_new(rom->path, options);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     g_autoptr(GHashTable) sheets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sheet_free);
     g_autoptr(GHashTable) texts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)text_free);

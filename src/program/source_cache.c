@@ -31,9 +31,9 @@ static void entry_free(void *data)
 SourceCache *source_cache_new(Program *program, const char *const *include_folders)
 {
     SourceCache *cache = g_new(SourceCache, 1);
-    *cache =
-        (SourceCache){program, project_new(program->path, include_folders), g_ptr_array_new_with_free_func(entry_free),
-                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *cache = (SourceCache){program, project_new(program->path, &(LoadOptions){.include_folders = include_folders}),
+                           g_ptr_array_new_with_free_func(entry_free),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return cache;
 }
 

@@ -192,7 +192,7 @@ Stage *stage_new(const Workspace *workspace, const char *path, const Text *text,
     *stage = (Stage){
         .workspace = workspace,
         .options = options,
-        .project = project_new(path, options->include_folders),
+        .project = project_new(path, options),
         .expander = expander_new(),
         .strings = g_string_chunk_new(1024),
         .texts = g_ptr_array_new_with_free_func((GDestroyNotify)text_free),

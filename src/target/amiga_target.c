@@ -14,11 +14,11 @@ static Board *boot(const Target *target, uint32_t *addresses, GError **error)
     return amiga_boot(board, program_executable(target->program), addresses, error) ? g_steal_pointer(&board) : NULL;
 }
 
-bool target_place_hunks(Target *target, GError **error)
+bool target_place_hunks(Target *target, FileWatch *watch, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(program_path(target->program));
     Volume *disk = program_disk(target->program);
-    target->volume = disk ? disk : folder_volume_new(folder);
+    target->volume = disk ? disk : folder_volume_new(folder, watch);
     target->hunk_addresses = g_new0(uint32_t, program_executable(target->program)->hunk_count);
     g_autoptr(Board) board = boot(target, target->hunk_addresses, error);
     return board != NULL;

@@ -6,7 +6,7 @@
 typedef struct Board Board;
 
 /* For target_load: finds where the hunks lie. Fails if they do not fit. */
-bool target_place_hunks(Target *target, GError **error);
+bool target_place_hunks(Target *target, FileWatch *watch, GError **error);
 
 /* An Amiga that has loaded the program and is about to start it. The target must outlive it. Any thread may call it. */
 Board *target_board(const Target *target);

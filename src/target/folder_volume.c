@@ -26,6 +26,7 @@ typedef struct {
     GMutex mutex;
     GHashTable *nodes; /* by path, free of links */
     size_t bytes_read;
+    FileWatch *watch;
 } FolderVolume;
 
 static void clear_child(void *child)
@@ -76,6 +77,7 @@ static const Node *load(FolderVolume *self, const char *host_path)
     Node *node = g_hash_table_lookup(self->nodes, path);
     if (node)
         return node;
+    file_watch_add(self->watch, host_path);
     node = g_new0(Node, 1);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         node->children = read_folder(path);
@@ -146,10 +148,11 @@ static void free_volume(Volume *volume)
     g_free(self);
 }
 
-Volume *folder_volume_new(const char *folder)
+Volume *folder_volume_new(const char *folder, FileWatch *watch)
 {
     FolderVolume *self = g_new0(FolderVolume, 1);
     self->volume = (Volume){find, list, free_volume};
+    self->watch = watch;
     self->root = realpath(folder, NULL);
     self->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_node);
     g_mutex_init(&self->mutex);

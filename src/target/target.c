@@ -56,7 +56,7 @@ static bool fit_amiga(Target *target, const TargetOptions *options, GError **err
     target->tv = options->tv == TV_DETECT ? TV_PAL : options->tv;
     target->ram = options->ram.chip ? options->ram : STANDARD_RAM;
     target->fps = options->fps;
-    return target_place_hunks(target, error);
+    return target_place_hunks(target, options->load.watch, error);
 }
 
 Target *target_load(const char *path, const TargetOptions *options, GError **error)

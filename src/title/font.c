@@ -74,7 +74,7 @@ static const Glyph GLYPHS[] = {
 };
 // clang-format on
 
-static const char *glyph_rows(gunichar character, Face face)
+const char *glyph_rows(gunichar character, Face face)
 {
     gunichar capital = character >= 'a' && character <= 'z' ? character - 'a' + 'A' : character;
     for (size_t i = 0; i < G_N_ELEMENTS(GLYPHS); i++)

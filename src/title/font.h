@@ -6,7 +6,10 @@
 enum { FONT_ROWS = 7 };
 typedef enum { FACE_WIDE, FACE_NARROW } Face;
 
-/* The other functions take only text that passes this. */
+/* Rows of "#" and "." from the top, parted by spaces; NULL if the font lacks the character. */
+const char *glyph_rows(gunichar character, Face face);
+
+/* The two functions below take only text that passes this. */
 bool font_covers(const char *text, GError **error);
 unsigned font_width(const char *text, Face face);
 void font_draw(Art *art, const char *text, Face face, unsigned left, unsigned top, unsigned row_lines);

@@ -84,7 +84,7 @@ static void run(Inquiry *inquiry, const CheckOptions *options)
 {
     Runner *actual = inquiry->checker.actual;
     runner_listen(actual, hear, inquiry);
-    while (runner_frames_run(actual) < options->frames && !runner_has_ended(actual)) {
+    while (runner_frames_run(actual) < options->frames && !runner_has_ended(actual) && !check_is_abandoned(options)) {
         timeline_record(inquiry->checker.timeline, actual);
         runner_run_frame(actual);
         if (options->progress && runner_frames_run(actual) % PROGRESS_FRAMES == 0)

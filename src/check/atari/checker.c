@@ -117,6 +117,8 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
         if (from_sync && player->synced && player->lines < LONGEST_FIELD_LINES &&
             ++fields_by_lines[player->lines] >= fields_by_lines[checker->usual_lines])
             checker->usual_lines = player->lines;
+        if (check_is_abandoned(options))
+            checker->frames = MIN(checker->frames, player->console.frame);
         if (options->progress && player->console.frame - reported >= PROGRESS_FRAMES) {
             options->progress(options->progress_context, player->console.frame - reported);
             reported = player->console.frame;

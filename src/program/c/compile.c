@@ -114,7 +114,7 @@ Unit *unit_new(const Toolchain *toolchain, const char *path, unsigned number, co
                    .options = toolchain_owns(toolchain, path) ? &none : options,
                    .path = absolute(toolchain, path),
                    .number = number,
-                   .project = project_new(path, options->include_folders),
+                   .project = project_new(path, options),
                    .sources = g_ptr_array_new_with_free_func(g_free),
                    .warnings = g_ptr_array_new_with_free_func(g_free),
                    .messages = g_string_new(NULL)};
