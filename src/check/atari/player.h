@@ -32,9 +32,11 @@ void player_restore(Player *player, const Moment *moment);
 /* Stops early at the end of `last_frame`. */
 void player_run_field(Player *player, bool painting, unsigned last_frame);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_EACH_EVENT(event, player)                                                                                  \
     for (const Event *event = (player)->watch.events; event < (player)->watch.events + (player)->watch.event_count;    \
-         event++) // NOLINT(bugprone-macro-parentheses): it declares the name
+         event++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline int event_line(const Event *event)
 {

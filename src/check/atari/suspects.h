@@ -59,16 +59,18 @@ static inline void suspect_measure(Suspect *suspect, int value)
     suspect->most = MAX(suspect->most, value);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_EACH_SUSPECT(suspect, suspects)                                                                            \
     for (Suspect **at_##suspect = (Suspect **)(suspects)->all->pdata, *suspect;                                        \
          at_##suspect && at_##suspect < (Suspect **)(suspects)->all->pdata + (suspects)->all->len &&                   \
          ((suspect) = *at_##suspect);                                                                                  \
-         at_##suspect++) // NOLINT(bugprone-macro-parentheses): it declares the name
+         at_##suspect++)
 
 /* The suspect itself comes first. */
 #define FOR_EACH_KIN(each, suspect)                                                                                    \
-    for (const Suspect *each = (suspect); each; (each) = (each)->kin == (suspect) ? NULL : (each)->kin) // NOLINT
+    for (const Suspect *each = (suspect); each; (each) = (each)->kin == (suspect) ? NULL : (each)->kin)
 
 #define FOR_EACH_EXAMPLE(example, suspect)                                                                             \
     for (const Example *example = (suspect)->examples; example < (suspect)->examples + (suspect)->example_count;       \
-         example++) // NOLINT(bugprone-macro-parentheses): it declares the name
+         example++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -47,6 +47,8 @@ static inline void marks_add(Marks *marks, MarkKind kind, uint64_t key, int valu
         marks_record(marks, *recent = (Mark){key, value, kind});
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_EACH_MARK(mark, marks)                                                                                     \
     for (const Mark *mark = (const Mark *)(marks)->list->data;                                                         \
-         mark < (const Mark *)(marks)->list->data + (marks)->list->len; mark++) // NOLINT(bugprone-macro-parentheses)
+         mark < (const Mark *)(marks)->list->data + (marks)->list->len; mark++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -248,8 +248,8 @@ Route *search_take_game(Search *search, unsigned *frames)
     double best_yield = 0;
     for (unsigned i = 0; i < search->leads->len; i++) {
         Step *last = search->leads->pdata[i];
-        double urgency = 0;
-        for (const Step *step = last; step; step = step->parent)
+        double urgency = last->urgency;
+        for (const Step *step = last->parent; step; step = step->parent)
             urgency += step->urgency;
         double yield = urgency / (last->last_frame + JUDGING_FRAMES);
         best = yield > best_yield ? last : best;
