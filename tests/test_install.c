@@ -100,12 +100,24 @@ static void the_installed_program_works_away_from_its_source(G_GNUC_UNUSED void 
     assert_contains(ran.out, "[page-cross]");
 }
 
+/* Emacs takes a place for an error if no `note` follows it, or if `at` comes before it. */
+static void a_clean_check_gives_an_editor_no_error(G_GNUC_UNUSED void **state)
+{
+    g_auto(Ran) example = run_rastertime("explain loop-rate --repaired");
+    put("game.s", example.out);
+    g_auto(Ran) ran = run_rastertime("check game.s --frames 60");
+    assert_contains(ran.out, "budget");
+    assert_contains(ran.out, "least slack");
+    assert_false(g_regex_match_simple("^game.s:\\d+: (?!note:)| at game.s:", ran.out, G_REGEX_MULTILINE, 0));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(every_option_is_in_the_man_page_and_is_completed),
         source_test(bash_completes_commands_options_values_rules_and_kits),
         source_test(the_installed_program_works_away_from_its_source),
+        source_test(a_clean_check_gives_an_editor_no_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,9 +94,10 @@ static void put_explored(const Writer *writer, const Explored *explored)
         if (!slack->seen)
             continue;
         g_autoptr(GString) where = name_place(writer, slack->place);
-        g_string_append_printf(out, "%s%s %d cycle%s at ", lead, slack->deadline, slack->cycles,
+        g_string_append_printf(out, "%s%s %d cycle%s (", lead, slack->deadline, slack->cycles,
                                plural((uint64_t)ABS(slack->cycles)));
-        put(writer, NULL, where->str);
+        /* Emacs would take "at FILE:LINE" for an error. */
+        put(writer, NULL, g_string_append_c(where, ')')->str);
         lead = ", ";
     }
     g_string_append_c(out, '\n');
@@ -115,10 +116,10 @@ static void put_budget(const Writer *writer, const Budget *budget)
 {
     GString *out = writer->out;
     g_autofree char *pace =
-        g_strdup_printf("%s, paced by %s: %.2f passes a frame for %s frame%s", budget->name, budget->paced_by,
+        g_strdup_printf("budget: %s, paced by %s: %.2f passes a frame for %s frame%s", budget->name, budget->paced_by,
                         budget_passes_per_frame(budget), grouped(budget->frames).digits, plural(budget->frames));
     g_autofree char *worst = g_strdup_printf("worst pass (frame %u)", budget->worst_frame);
-    put_heading(writer, budget->place, CYAN, "budget", pace);
+    put_heading(writer, budget->place, CYAN, "note", pace);
     g_string_append_c(out, '\n');
     put_share(writer, budget, "  ", "typical pass", budget->typical_cycles);
     g_string_append_printf(out, " of %s\n", grouped(budget->allowed_cycles).digits);
