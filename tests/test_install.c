@@ -111,6 +111,25 @@ static void a_clean_check_gives_an_editor_no_error(G_GNUC_UNUSED void **state)
     assert_false(g_regex_match_simple("^game.s:\\d+: (?!note:)| at game.s:", ran.out, G_REGEX_MULTILINE, 0));
 }
 
+static bool terminal_gets_colour(const char *setting)
+{
+    g_autofree char *line = g_strdup_printf("-u NO_COLOR -u INSIDE_EMACS TERM=xterm %s SHELL=/bin/sh PROGRAM='%s' "
+                                            "script -qec '\"$PROGRAM\" explain spin' /dev/null",
+                                            setting, RASTERTIME_COMMAND);
+    g_auto(Ran) ran = run_program("env", line);
+    assert_contains(ran.out, "TAKE_OVER");
+    return strchr(ran.out, '\033');
+}
+
+static void colour_is_for_terminals_that_want_it(G_GNUC_UNUSED void **state)
+{
+    assert_true(terminal_gets_colour(""));
+    assert_true(terminal_gets_colour("NO_COLOR= INSIDE_EMACS=vterm"));
+    assert_false(terminal_gets_colour("NO_COLOR=1"));
+    assert_false(terminal_gets_colour("TERM=dumb"));
+    assert_false(terminal_gets_colour("INSIDE_EMACS=28.2,compile"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +137,7 @@ int main(void)
         source_test(bash_completes_commands_options_values_rules_and_kits),
         source_test(the_installed_program_works_away_from_its_source),
         source_test(a_clean_check_gives_an_editor_no_error),
+        source_test(colour_is_for_terminals_that_want_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,10 +25,17 @@ Status complain_of(const GError *error)
     return STATUS_FAILED;
 }
 
+/* Emacs compiles on a terminal that may claim to be an xterm, and then takes escapes for part of a file's name. */
+bool takes_escapes(int descriptor)
+{
+    const char *emacs = g_getenv("INSIDE_EMACS");
+    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !(emacs && strstr(emacs, "compile"));
+}
+
 bool output_takes_colour(void)
 {
     const char *no_colour = g_getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return takes_escapes(STDOUT_FILENO) && !(no_colour && *no_colour);
 }
 
 void tell_caveat(const Program *program)

@@ -84,7 +84,9 @@ void print_console(FILE *stream, const uint8_t *text, size_t count);
 /* Tells, on standard error, what an Amiga program's loader had to say. */
 void tell_caveat(const Program *program);
 
-/* Standard output is a terminal, and the user has not said no. */
+/* It is a terminal that can colour and erase. */
+bool takes_escapes(int descriptor);
+/* Standard output is such a terminal, and the user has not said no. */
 bool output_takes_colour(void);
 
 /* These write to standard error and return STATUS_FAILED. */
