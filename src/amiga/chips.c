@@ -262,8 +262,11 @@ static NEVER_INLINE int wait_through_events(Board *board, Contest contest)
         } else {
             bool blits = blitter_runs(amiga), starts = blits && amiga->blitter.due_to > slot;
             int limit = starts || counts_waits(board) ? slot + 1 : MAX(amiga->next_event, slot + 1);
-            if (blits && !starts ? wait_for_blitter(board, &contest, limit) : wait_for_dma(amiga, &contest, limit))
+            if (blits && !starts ? wait_for_blitter(board, &contest, limit) : wait_for_dma(amiga, &contest, limit)) {
+                if (marks_slots(board))
+                    board->watch->cpu_slots[contest.slot] = true;
                 return chips_catch_up(board, contest.slot + 1) - 1;
+            }
             owner = SLOT_BLITTER;
         }
         if (counts_waits(board))

@@ -44,6 +44,11 @@ static inline bool counts_waits(const Board *board)
     return board->watch && board->watch->counts_waits;
 }
 
+static inline bool marks_slots(const Board *board)
+{
+    return counts_waits(board) && board->watch->line_ends;
+}
+
 /* dma.c: the work that is put off. */
 
 /* Counts a running blitter's steps in the slots before `hpos`, among which there is no event. */

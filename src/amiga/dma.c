@@ -78,10 +78,21 @@ static Span fetches_among(Amiga *amiga, Span among)
     return hull;
 }
 
+static void mark_blitter_slots(const Amiga *amiga, bool *marks)
+{
+    const Blitter *blitter = &amiga->blitter;
+    uint32_t step = blitter->steps_done;
+    for (int slot = blitter->done_to; slot < blitter->due_to && step < blitter->steps_due; slot++)
+        if (!amiga->slots.owners[slot] && !slots_is_denied(&amiga->slots, slot))
+            marks[slot] = blit_bus_steps(&blitter->sequence, step++) & 1;
+}
+
 static void settle_blitter(Board *board)
 {
     Amiga *amiga = &board->amiga;
     Blitter *blitter = &amiga->blitter;
+    if (marks_slots(board))
+        mark_blitter_slots(amiga, board->watch->blitter_slots);
     ChipRam ram = amiga_chip_ram(amiga);
     Span raced = fetches_among(amiga, blitter->spans[CHANNEL_D]);
     if (!raced.size || !spans_overlap(raced, blitter_due_writes(blitter, ram))) {
@@ -194,6 +205,8 @@ void dma_end_line(Board *board)
     dma_settle(board);
     /* The widest fetch runs a slot past the line's end. */
     fetch_to(board, SLOT_TABLE_SIZE);
+    if (marks_slots(board))
+        board->watch->line_ends(board->watch);
     amiga->blitter.done_to = amiga->blitter.due_to -= amiga->beam.line_slots;
     memset(amiga->slots.denied, 0, sizeof amiga->slots.denied);
 }

@@ -13,7 +13,7 @@ struct AmigaWatch {
     /* For each word of the address space, the opcode that may run there without a call to `instruction`. The observer
      * fills it in, so it hears of new or changed code, and of the instructions that it leaves out. */
     const uint16_t *quiet_opcodes;
-    uint32_t pc; /* of the instruction that is running */
+    uint32_t pc;                                                           /* of the instruction that is running */
     void (*instruction)(AmigaWatch *watch, uint64_t now, uint16_t opcode); /* before it runs */
 
     /* As in m68k/bus_contract.h. */
@@ -39,4 +39,8 @@ struct AmigaWatch {
     /* While this is set, the CPU clocks that the CPU spends waiting for the bus are added up by who had it. */
     bool counts_waits;
     uint64_t waited_clocks[DMA_KINDS];
+    /* If this is set as well, it is called as each line ends, with the slots that the CPU and the blitter used marked
+     * for it to clear. The machine's Slots tell the rest. */
+    void (*line_ends)(AmigaWatch *watch);
+    bool cpu_slots[UINT8_MAX + 1], blitter_slots[UINT8_MAX + 1];
 };
