@@ -6,6 +6,12 @@
 #include "target/target.h"
 
 #include <stdatomic.h>
+/* One more rule, which sees the run after the others and finds no fault. With it, findings keep their Evidence. */
+typedef struct {
+    const struct Rule *atari;
+    const struct AmigaRule *amiga;
+    void *state;
+} Onlooker;
 
 typedef struct {
     unsigned frames;
@@ -15,6 +21,7 @@ typedef struct {
     void *progress_context;
     /* If not NULL, another thread may set it to end the run early. */
     const atomic_bool *abandoned;
+    const Onlooker *onlooker; /* may be NULL */
 } CheckOptions;
 
 static inline bool check_is_abandoned(const CheckOptions *options)

@@ -7,6 +7,7 @@ static void finding_free(void *data)
     Finding *finding = data;
     g_array_unref(finding->notes);
     g_clear_pointer(&finding->sites, g_array_unref);
+    g_clear_pointer(&finding->evidence, evidence_free);
     g_free(finding);
 }
 
@@ -83,6 +84,7 @@ Finding *report_add(Report *report, const char *rule, Severity severity, Place p
                          .count = 1,
                          .input = report->input,
                          .notes = g_array_new(false, false, sizeof(Note))};
+    album_hand_over(report->album, &finding->evidence);
     g_ptr_array_add(report->findings, finding);
     return finding;
 }
@@ -169,6 +171,7 @@ void report_adopt(Report *report, const Finding *finding, const char *input)
     copy->message = report_format(report, "%s", finding->message);
     copy->input = report_format(report, "%s", input);
     copy->sites = finding->sites ? g_array_copy(finding->sites) : NULL;
+    copy->evidence = NULL;
     copy->notes = g_array_new(false, false, sizeof(Note));
     const char *option = report_format(report, "--input %s", input);
     bool is_told = false;

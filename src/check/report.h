@@ -1,6 +1,7 @@
 /* What `check` found in one program, on either machine. */
 #pragma once
 
+#include "check/evidence.h"
 #include "machine/machine.h"
 #include "program/program.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     GArray *notes;
     GArray
         *sites; /* for `fix`: the uint32_t offsets of all the instructions at fault. NULL if it has no use for them */
+    Evidence *evidence; /* may be NULL */
 } Finding;
 
 /* The nearest that the program came to one kind of deadline. */
@@ -64,6 +66,7 @@ typedef struct {
     GArray *budgets; /* of Budget, for each main loop; NULL on a machine that has none */
     GPtrArray *findings;
     GStringChunk *strings;
+    Album *album; /* while the check runs, if evidence is wanted */
 } Report;
 
 Report *report_new(const char *path, const char *machine, const char *input, Tv tv, unsigned frames);

@@ -51,3 +51,13 @@ void ink_rgb(const uint8_t (*palette)[RGB], uint16_t ink, uint8_t rgb[RGB])
     for (unsigned i = 0; i < RGB; i++)
         rgb[i] = palette ? palette[ink][i] : (uint8_t)((ink >> 4 * (RGB - 1 - i) & 0xF) * 0x11);
 }
+
+Still *still_of(const Picture *picture)
+{
+    View view = view_of(picture, true);
+    Still *still = g_malloc(sizeof *still + sizeof *still->inks * view.width * view.rows);
+    *still = (Still){view.width, view.rows};
+    for (unsigned y = 0; y < view.rows; y++)
+        view_row(&view, picture, y, still->inks + y * view.width);
+    return still;
+}

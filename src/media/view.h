@@ -17,3 +17,11 @@ View view_of(const Picture *picture, bool raw);
 /* Rows that the picture lacks are ink 0. */
 void view_row(const View *view, const Picture *picture, unsigned y, uint16_t *inks);
 void ink_rgb(const uint8_t (*palette)[RGB], uint16_t ink, uint8_t rgb[RGB]);
+
+/* A raw view that outlasts the machine's frame. Free it with g_free. */
+typedef struct {
+    unsigned width, rows;
+    uint16_t inks[];
+} Still;
+
+Still *still_of(const Picture *picture);

@@ -22,6 +22,7 @@ typedef struct {
     AmigaChecker checker;
     void *states[RULE_COUNT];
     unsigned listeners[HEARD_KINDS];
+    const Onlooker *onlooker;
 } Inquiry;
 
 void *tally_find(const GPtrArray *tallies, uint64_t key)
@@ -69,6 +70,7 @@ void add_remark(AmigaChecker *checker, Finding *finding, Place place, const char
     va_start(arguments, format);
     finding_note(finding, place, report_vformat(checker->report, format, arguments));
     va_end(arguments);
+    album_hand_over(checker->report->album, &finding->evidence);
 }
 
 static void hear(Runner *runner, const Heard *heard, void *context)
@@ -78,6 +80,8 @@ static void hear(Runner *runner, const Heard *heard, void *context)
         passes_hear(inquiry->checker.passes, runner, heard);
     FOR_EACH_IN(rule, inquiry->listeners[heard->kind])
         RULES[rule]->hear(&inquiry->checker, inquiry->states[rule], heard);
+    if (inquiry->onlooker && inquiry->onlooker->amiga->kinds >> heard->kind & 1)
+        inquiry->onlooker->amiga->hear(&inquiry->checker, inquiry->onlooker->state, heard);
 }
 
 static void run(Inquiry *inquiry, const CheckOptions *options)
@@ -101,6 +105,8 @@ static void judge(Inquiry *inquiry)
     for (unsigned rule = 0; rule < RULE_COUNT; rule++)
         RULES[rule]->judge(checker, inquiry->states[rule]);
     add_budgets(checker);
+    if (inquiry->onlooker)
+        inquiry->onlooker->amiga->judge(checker, inquiry->onlooker->state);
     if (!runner_has_ended(checker->actual)) {
         try_to_exit(checker);
         return;
@@ -123,7 +129,8 @@ void check_amiga(const Target *target, const CheckOptions *options, Report *repo
                                    timeline_new(),
                                    .expectations = expectations,
                                    .screens = screens,
-                                   .replay_budget = REPLAY_FRAMES}};
+                                   .replay_budget = REPLAY_FRAMES},
+                       .onlooker = options->onlooker};
     AmigaChecker *checker = &inquiry.checker;
     Runner **runners[] = {&checker->actual, &checker->plain, &checker->bent};
     for (size_t i = 0; i < G_N_ELEMENTS(runners); i++)

@@ -34,7 +34,7 @@ typedef struct {
     unsigned last_frame;
 } Tally;
 
-typedef struct {
+typedef struct AmigaRule {
     const char *name;
     size_t state_size; /* its state starts as zeros, and begins with a GPtrArray of tallies */
     unsigned kinds;    /* the set of HeardKind that it wants */

@@ -57,17 +57,21 @@ Place data_place(const AmigaChecker *checker, uint32_t address)
                    .symbol = routine_at(checker, address, &distance) ? address_name(checker, address) : NULL};
 }
 
-Place code_place(const AmigaChecker *checker, uint32_t address)
+const char *disassembly_at(const AmigaChecker *checker, uint32_t address)
 {
-    Place place = data_place(checker, address);
-    if (place.line && *place.line->text)
-        return place;
     uint16_t words[M68K_MAX_WORDS];
     for (uint32_t i = 0; i < M68K_MAX_WORDS; i++)
         words[i] = amiga_peek_word(&checker->actual->board->amiga, (address & ~1U) + 2 * i);
     char text[M68K_TEXT_SIZE];
     m68k_disassemble(address, words, text);
-    place.disassembly = report_format(checker->report, "%s", text);
+    return report_format(checker->report, "%s", text);
+}
+
+Place code_place(const AmigaChecker *checker, uint32_t address)
+{
+    Place place = data_place(checker, address);
+    if (!place.line || !*place.line->text)
+        place.disassembly = disassembly_at(checker, address);
     return place;
 }
 

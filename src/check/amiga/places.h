@@ -3,6 +3,7 @@
 
 #include "check/amiga/checker.h"
 
+const char *disassembly_at(const AmigaChecker *checker, uint32_t address);
 Place code_place(const AmigaChecker *checker, uint32_t address);
 Place data_place(const AmigaChecker *checker, uint32_t address);
 Place writer_place(const AmigaChecker *checker, Writer writer);

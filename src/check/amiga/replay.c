@@ -25,9 +25,16 @@ PictureDamage compare_screens(const AmigaChecker *checker, const Screen *one, co
                       screen_half_pixel(one, row, 2 * x + 1) != screen_half_pixel(other, row, 2 * x + 1);
         int line = (int)row + (ntsc ? SCREEN_NTSC_FIRST_LINE : SCREEN_FIRST_LINE);
         if (pixels)
-            damage = (PictureDamage){frame, damage.pixels + pixels, damage.pixels ? damage.first_line : line, line};
+            damage = (PictureDamage){frame, damage.pixels + pixels, damage.pixels ? damage.first_line : line, line, 0};
     }
     return damage;
+}
+
+Picture screen_picture(const Screen *screen, Tv tv)
+{
+    return (Picture){.field = {screen->pixels[0], screen->right_halves[0], screen->split},
+                     .width = SCREEN_WIDTH,
+                     .height = tv == TV_NTSC ? SCREEN_NTSC_ROWS : SCREEN_ROWS};
 }
 
 PictureDamage replay_pictures(AmigaChecker *checker, const PictureTrial *trial)
@@ -48,11 +55,15 @@ PictureDamage replay_pictures(AmigaChecker *checker, const PictureTrial *trial)
         if (seen)
             damage = compare_screens(checker, plain->board->screen, bent->board->screen, trial->first_frame + i);
     }
+    Picture actual = screen_picture(&checker->screens[0], checker->target->tv);
+    Picture other = screen_picture(&checker->screens[1], checker->target->tv);
+    damage.pictures = damage.frame ? album_add(checker->report->album, damage.frame, &actual, &other) : 0;
     return damage;
 }
 
 const char *picture_damage_text(const AmigaChecker *checker, PictureDamage damage)
 {
+    album_cite(checker->report->album, damage.pictures, false);
     const char *lines = damage.first_line == damage.last_line
                             ? report_format(checker->report, "line %d", damage.first_line)
                             : report_format(checker->report, "lines %d-%d", damage.first_line, damage.last_line);

@@ -7,6 +7,7 @@ typedef struct {
     unsigned frame; /* 0 if no pixel differs */
     unsigned pixels;
     int first_line, last_line;
+    unsigned pictures; /* their number in the report's album */
 } PictureDamage;
 
 /* Puts the runner at the start of the frame, with a listener, which may be NULL. False if replays have had their
@@ -23,5 +24,6 @@ typedef struct {
 /* The first frame whose picture the bend changes. */
 PictureDamage replay_pictures(AmigaChecker *checker, const PictureTrial *trial);
 PictureDamage compare_screens(const AmigaChecker *checker, const Screen *one, const Screen *other, unsigned frame);
+Picture screen_picture(const Screen *screen, Tv tv);
 /* "212 pixels differ on lines 61-74 of frame 2" */
 const char *picture_damage_text(const AmigaChecker *checker, PictureDamage damage);

@@ -222,6 +222,8 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
                    picture_damage_text(checker, risk));
     else
         add_remark(checker, finding, place, "so it runs through other memory, though none of that showed in this run");
+    if (!damage.frame && finding->evidence)
+        finding->evidence->bent_is_worse = true;
     if (!suspect->never_set && suspect->writer.by_copper)
         add_remark(checker, finding, place, "fix: move this to the top of the copper list, before its first WAIT");
     else

@@ -52,6 +52,7 @@ void add_note(Checker *checker, Finding *finding, Place place, const char *forma
     va_start(arguments, format);
     finding_note(finding, place, report_vformat(checker->report, format, arguments));
     va_end(arguments);
+    album_hand_over(checker->report->album, &finding->evidence);
 }
 
 static void observe_field(Checker *checker, void *const *states, const unsigned *listeners)
@@ -109,6 +110,8 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
         start.syncs = checker->restarting ? 0 : start.syncs;
         checker->steady = start.syncs >= START_UP_SYNCS && from_sync;
         observe_field(checker, states, listeners);
+        if (options->onlooker)
+            options->onlooker->atari->end_field(checker, options->onlooker->state);
         g_rc_box_release(checker->previous_start);
         checker->previous_start = checker->field_start;
         start.syncs += player->synced;
@@ -162,5 +165,7 @@ void check_atari(const Target *target, const CheckOptions *options, Report *repo
         suspects_clear(states[rule]);
         g_free(states[rule]);
     }
+    if (options->onlooker)
+        options->onlooker->atari->judge(&checker, options->onlooker->state);
     g_rc_box_release(checker.power_on);
 }

@@ -30,7 +30,7 @@ typedef struct {
     unsigned replay_budget; /* fields */
 } Checker;
 
-typedef struct {
+typedef struct Rule {
     const char *name;
     size_t state_size; /* its state starts as zeros, and begins with its Suspects */
     unsigned kinds;    /* the set of EventKind that it wants */

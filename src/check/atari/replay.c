@@ -86,6 +86,16 @@ static bool same_state(const Player *one, const Player *other)
            memcmp(a->tia.registers, b->tia.registers, sizeof a->tia.registers) == 0 && same_ram(one, other);
 }
 
+static Damage with_pictures(const Checker *checker, Damage damage)
+{
+    const Player *players[] = {checker->actual, checker->bent};
+    Picture pictures[2];
+    for (size_t i = 0; i < G_N_ELEMENTS(pictures); i++)
+        pictures[i] = (Picture){players[i]->rows[0], .width = LINE_PIXELS, (unsigned)players[i]->painted_lines};
+    damage.pictures = album_add(checker->report->album, damage.frame, &pictures[0], &pictures[1]);
+    return damage;
+}
+
 Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
 {
     Player *actual = checker->actual, *bent = checker->bent;
@@ -99,7 +109,7 @@ Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
         bool differs = damage.pixels || damage.sound || (!damage.actual.lost && actual->lines != bent->lines);
         if (actual->frame >= checker->first_steady_frame ? differs || damage.actual.lost != damage.bent.lost
                                                          : actual->console.jammed != bent->console.jammed)
-            return damage;
+            return with_pictures(checker, damage);
         if (actual->console.frame >= through_frame && same_state(actual, bent))
             break;
     }
@@ -233,6 +243,7 @@ const char *damage_text(const Checker *checker, const Damage *damage)
 {
     Report *report = checker->report;
     unsigned frame = damage->frame, pixels = damage->pixels;
+    album_cite(report->album, damage->pictures, false);
     if (damage->actual.lost != damage->bent.lost)
         return report_format(report, "the program stops making frames at frame %u", frame);
     if (!damage->actual.lost && damage->actual.lines != damage->bent.lines)
@@ -250,5 +261,7 @@ const char *bent_damage_text(const Checker *checker, const Damage *damage)
     Damage turned = *damage;
     turned.actual = damage->bent;
     turned.bent = damage->actual;
-    return damage_text(checker, &turned);
+    const char *text = damage_text(checker, &turned);
+    album_cite(checker->report->album, damage->pictures, true);
+    return text;
 }

@@ -17,6 +17,7 @@ typedef struct {
     int first_line, last_line;
     bool sound;
     Health actual, bent;
+    unsigned pictures; /* their number in the report's album */
 } Damage;
 
 /* A change in timing shows in its own field or, by way of an object's position, in the next. */
