@@ -19,7 +19,7 @@ add_compile_options(-Wno-psabi)
 set(STRICT_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RASTERTIME_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libdw libelf libpng libxxhash)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libdw libelf libpng libxxhash zlib)
 find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
@@ -48,6 +48,8 @@ file(GLOB amiga_includes CONFIGURE_DEPENDS src/program/includes/*.i)
 embed_files(workbench amiga_includes ${amiga_includes})
 file(GLOB c_runtime CONFIGURE_DEPENDS runtime/*)
 embed_files(workbench c_runtime ${c_runtime})
+file(GLOB report_page CONFIGURE_DEPENDS src/report/page/page.* src/report/page/*.js)
+embed_files(workbench report_page ${report_page})
 file(GLOB title_templates CONFIGURE_DEPENDS src/title/asm/*.inc)
 embed_files(workbench title_templates ${title_templates})
 embed_files(workbench atari_title_kit kits/atari-title/README.md kits/atari-title/Makefile kits/atari-title/game.asm

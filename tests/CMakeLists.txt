@@ -21,3 +21,13 @@ foreach(source ${test_sources})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 target_compile_definitions(test_install PRIVATE CMAKE_COMMAND="${CMAKE_COMMAND}" BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+
+# The report's page, in a browser. `npm ci` installs what drives it.
+find_program(CHROMIUM NAMES chromium chromium-browser google-chrome)
+find_program(NODE node)
+add_test(NAME test_page COMMAND ${NODE} --test ${CMAKE_CURRENT_SOURCE_DIR}/browser/page.test.js)
+set_tests_properties(test_page PROPERTIES ENVIRONMENT "RASTERTIME=$<TARGET_FILE:rastertime>;CHROMIUM=${CHROMIUM}")
+if(NOT CHROMIUM OR NOT NODE OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/playwright-core)
+  message(STATUS "Chromium, Node.js or `npm ci` is missing: the page will not be tested")
+  set_tests_properties(test_page PROPERTIES DISABLED ON)
+endif()

@@ -6,6 +6,7 @@
 #include "target/target.h"
 
 #include <stdatomic.h>
+
 /* One more rule, which sees the run after the others and finds no fault. With it, findings keep their Evidence. */
 typedef struct {
     const struct Rule *atari;

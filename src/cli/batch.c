@@ -1,5 +1,6 @@
 #include "cli/batch.h"
 
+#include "check/explore/explore.h"
 #include "check/sarif.h"
 
 #include <stdio.h>
@@ -109,35 +110,75 @@ static void judge_on_each_save(Batch *batch, Arguments *arguments)
     }
 }
 
-Status batch_run(const Command *command, JudgeFile *judge, int argc, const char **argv)
+bool batch_parse(Batch *batch, Arguments *arguments, const Command *command, struct poptOption *own, int argc,
+                 const char **argv)
 {
-    g_autofree char *format = NULL;
-    int strict = false, watching = false, seconds = -1, threads = (int)g_get_num_processors();
-    struct poptOption options[] = {
-        {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, one line of JSON a file, or a SARIF log",
-         "text|json|sarif"},
-        {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit with 1 for warnings too", NULL},
-        {"watch", 0, POPT_ARG_NONE, &watching, 0, "do it again whenever a source or an included file is saved", NULL},
+    int seconds = -1, threads = (int)g_get_num_processors();
+    struct poptOption playing[] = {
         {"explore", 0, POPT_ARG_INT, &seconds, 0, "play the game for this long, not for a moment; 0 for not at all",
          "SECONDS"},
         {"threads", 0, POPT_ARG_INT, &threads, 0, "work on this many cores, not on all", "N"},
         POPT_TABLEEND,
     };
-    g_auto(Arguments) arguments = {0};
-    if (!arguments_parse(&arguments, command, options, argc, argv))
-        return arguments.status;
-    g_autoptr(GString) for_sarif = g_strcmp0(format, "sarif") == 0 ? g_string_new(NULL) : NULL;
-    bool json = for_sarif || g_strcmp0(format, "json") == 0;
-    if (format && !json && strcmp(format, "text") != 0)
-        return complain("--format is '%s', but must be text, json or sarif", format);
+    struct poptOption options[] = {
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, own, 0, NULL, NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, playing, 0, NULL, NULL},
+        POPT_TABLEEND,
+    };
+    if (!arguments_parse(arguments, command, options, argc, argv))
+        return false;
     if (seconds < -1 || threads < 1)
-        return complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
-    if (seconds > 0 && arguments.input_given)
-        return complain("--explore plays the game itself, so it does not go with --input");
-    Batch batch = {
-        &arguments, judge, json, strict, output_takes_colour(), seconds, (unsigned)threads, .for_sarif = for_sarif};
+        arguments->status =
+            complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
+    else if (seconds > 0 && arguments->input_given)
+        arguments->status = complain("--explore plays the game itself, so it does not go with --input");
+    batch->arguments = arguments;
+    batch->seconds = seconds;
+    batch->threads = (unsigned)threads;
+    return arguments->status == STATUS_CLEAN;
+}
+
+Status batch_run(const Command *command, JudgeFile *judge, struct poptOption *own, void *context, int argc,
+                 const char **argv)
+{
+    g_autofree char *format = NULL;
+    int strict = false, watching = false;
+    struct poptOption none[] = {POPT_TABLEEND};
+    struct poptOption options[] = {
+        {"format", 0, POPT_ARG_STRING, &format, 0, "GCC-style text, one line of JSON a file, or a SARIF log",
+         "text|json|sarif"},
+        {"strict", 0, POPT_ARG_NONE, &strict, 0, "exit with 1 for warnings too", NULL},
+        {"watch", 0, POPT_ARG_NONE, &watching, 0, "do it again whenever a source or an included file is saved", NULL},
+        {NULL, 0, POPT_ARG_INCLUDE_TABLE, own ? own : none, 0, NULL, NULL},
+        POPT_TABLEEND,
+    };
+    g_auto(Arguments) arguments = {0};
+    Batch batch = {.judge = judge, .context = context};
+    if (!batch_parse(&batch, &arguments, command, options, argc, argv))
+        return arguments.status;
+    g_autoptr(GString) for_sarif = batch.for_sarif = g_strcmp0(format, "sarif") == 0 ? g_string_new(NULL) : NULL;
+    batch.json = for_sarif || g_strcmp0(format, "json") == 0;
+    if (format && !batch.json && strcmp(format, "text") != 0)
+        return complain("--format is '%s', but must be text, json or sarif", format);
+    batch.colour = output_takes_colour();
+    batch.strict = strict;
     if (!watching)
         return judge_files(&batch);
     judge_on_each_save(&batch, &arguments);
     return STATUS_FAILED;
+}
+
+CheckOptions batch_check_options(Batch *batch)
+{
+    return (CheckOptions){batch->arguments->frames, batch->arguments->input, progress_advance,
+                          .progress_context = &batch->progress};
+}
+
+void batch_explore(Batch *batch, const Target *target, Report *report)
+{
+    CheckOptions options = batch_check_options(batch);
+    if (batch->seconds && !batch->arguments->input_given)
+        explore(target, &options,
+                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), batch->threads, progress_explore, &batch->progress},
+                report);
 }

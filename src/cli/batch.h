@@ -1,6 +1,7 @@
 /* For the commands that judge each of several files: their options, threads and order of output. */
 #pragma once
 
+#include "check/check.h"
 #include "cli/cli.h"
 
 typedef struct Batch Batch;
@@ -11,6 +12,7 @@ typedef Status JudgeFile(Batch *batch, const Target *target, GString *out, GErro
 struct Batch {
     const Arguments *arguments;
     JudgeFile *judge;
+    void *context; /* the command's own */
     bool json, strict, colour;
     int seconds; /* of --explore, or -1 */
     unsigned threads;
@@ -20,4 +22,13 @@ struct Batch {
     GCond job_done;
 };
 
-Status batch_run(const Command *command, JudgeFile *judge, int argc, const char **argv);
+/* `own` has the command's further options, and may be NULL. */
+Status batch_run(const Command *command, JudgeFile *judge, struct poptOption *own, void *context, int argc,
+                 const char **argv);
+
+/* arguments_parse, with --explore and --threads, for a command that does its own output. */
+bool batch_parse(Batch *batch, Arguments *arguments, const Command *command, struct poptOption *own, int argc,
+                 const char **argv);
+CheckOptions batch_check_options(Batch *batch);
+/* Unless the options rule it out. */
+void batch_explore(Batch *batch, const Target *target, Report *report);

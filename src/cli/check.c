@@ -1,27 +1,61 @@
-#include "check/explore/explore.h"
+#include "check/report_parts.h"
 #include "cli/batch.h"
+#include "report/between.h"
+#include "report/dossier.h"
 
-static Status check_file(Batch *batch, const Target *target, GString *out, G_GNUC_UNUSED GError **error)
+typedef struct {
+    int profile;
+    char *between;
+} Extras;
+
+/* `dossier` and `between` may be NULL. */
+static void write_results(const Batch *batch, const Report *report, const Dossier *dossier, const Between *between,
+                          GString *out)
 {
-    const Arguments *arguments = batch->arguments;
-    CheckOptions options = {arguments->frames, arguments->input, progress_advance, &batch->progress, NULL};
-    g_autoptr(Report) report = check_target(target, &options);
-    if (batch->seconds && !arguments->input_given)
-        explore(target, &options,
-                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), batch->threads, progress_explore, &batch->progress},
-                report);
-    report->named = arguments->files[1];
-    if (batch->json)
-        report_write_json(report, out);
-    else
-        report_write_text(report, batch->colour, out);
+    if (batch->json) {
+        json_t *root = report_json(report);
+        if (dossier)
+            json_object_set_new(root, "profile", dossier_profile_json(dossier));
+        if (between)
+            json_object_set_new(root, "between", between_json(between));
+        report_json_finish(root, out);
+        return;
+    }
+    report_write_text(report, batch->colour, out);
+    if (dossier)
+        dossier_write_profile(dossier, batch->colour, out);
+    if (between)
+        between_write_text(between, batch->colour, out);
+}
+
+static Status check_file(Batch *batch, const Target *target, GString *out, GError **error)
+{
+    const Extras *extras = batch->context;
+    CheckOptions options = batch_check_options(batch);
+    g_autoptr(Between) between = extras->between ? between_measure(target, &options, extras->between, error) : NULL;
+    if (extras->between && !between)
+        return STATUS_FAILED;
+    g_autoptr(Dossier) dossier = extras->profile ? dossier_new(target) : NULL;
+    g_autoptr(Report) report = dossier ? dossier_check(dossier, &options) : check_target(target, &options);
+    batch_explore(batch, target, report);
+    report->named = batch->arguments->files[1];
+    write_results(batch, report, dossier, between, out);
     bool failed = batch->strict ? report->findings->len : report_count(report, SEVERITY_ERROR);
     return report->cut_short ? STATUS_FAILED : failed ? STATUS_FAULTS : STATUS_CLEAN;
 }
 
 static Status check(int argc, const char **argv)
 {
-    return batch_run(&CHECK_COMMAND, check_file, argc, argv);
+    Extras extras = {0};
+    struct poptOption options[] = {
+        {"profile", 0, POPT_ARG_NONE, &extras.profile, 0, "also print the cycles that each routine takes", NULL},
+        {"between", 0, POPT_ARG_STRING, &extras.between, 0,
+         "also print the least, typical and most cycles from one label to another", "A,B"},
+        POPT_TABLEEND,
+    };
+    Status status = batch_run(&CHECK_COMMAND, check_file, options, &extras, argc, argv);
+    g_free(extras.between);
+    return status;
 }
 
 const Command CHECK_COMMAND = {

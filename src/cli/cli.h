@@ -30,8 +30,8 @@ typedef struct {
     "  2600:   reset select bw hard hard2, paddle0=POSITION and trigger0 (to 3)\n"                                     \
     "  Amiga:  lmb rmb, mousex=SPEED and mousey=SPEED, key=NAME (a, 1, space, esc, f1 ...)\n"
 
-extern const Command CHECK_COMMAND, PROVE_COMMAND, FIX_COMMAND, RUN_COMMAND, PLAY_COMMAND, BUILD_COMMAND, TITLE_COMMAND,
-    NEW_COMMAND, EXPLAIN_COMMAND;
+extern const Command CHECK_COMMAND, PROVE_COMMAND, FIX_COMMAND, REPORT_COMMAND, RUN_COMMAND, PLAY_COMMAND,
+    BUILD_COMMAND, TITLE_COMMAND, NEW_COMMAND, EXPLAIN_COMMAND;
 
 /* A file, or an option that has a `val` and no variable. */
 typedef struct {

@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&CHECK_COMMAND, &PROVE_COMMAND, &FIX_COMMAND, &RUN_COMMAND,    &PLAY_COMMAND,
-                                          &BUILD_COMMAND, &TITLE_COMMAND, &NEW_COMMAND, &EXPLAIN_COMMAND};
+static const Command *const COMMANDS[] = {&CHECK_COMMAND, &PROVE_COMMAND,  &FIX_COMMAND,   &REPORT_COMMAND,
+                                          &RUN_COMMAND,   &PLAY_COMMAND,   &BUILD_COMMAND, &TITLE_COMMAND,
+                                          &NEW_COMMAND,   &EXPLAIN_COMMAND};
 
 static void print_help(FILE *stream)
 {

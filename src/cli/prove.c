@@ -23,7 +23,7 @@ static Status prove_file(Batch *batch, const Target *target, GString *out, GErro
 
 static Status prove(int argc, const char **argv)
 {
-    return batch_run(&PROVE_COMMAND, prove_file, argc, argv);
+    return batch_run(&PROVE_COMMAND, prove_file, NULL, NULL, argc, argv);
 }
 
 const Command PROVE_COMMAND = {
