@@ -4,26 +4,12 @@
 #include "amiga/m68k/m68k.h"
 #include "amiga/registers.h"
 #include "base/bits.h"
+#include "check/amiga/values.h"
 
 #include <glib.h>
 
-enum { MAX_PATH = 40, MAX_STEPS = 600, MAX_SLOTS = 8, MAX_CALLS = 3, GETTER_STEPS = 8, NEXT_TEST_STEPS = 8 };
-enum { CIA_SPACE = 0xBF0000, CIA_B_SELECT = 0x2000, WHOLE_WAIT_BYTES = 48, POINTER_BYTES = 4 };
-
-/* What a value was made from: a bit for each register as it was at the start, and these. */
-enum { FROM_REGISTERS = 0xFFFF, FROM_READ = 1 << 16, FROM_OTHER_CLOCK = 1 << 17, FROM_UNKNOWN = 1 << 18 };
-
-typedef struct {
-    uint32_t origins;
-    bool known;
-    uint32_t number; /* if known */
-    uint32_t bits;   /* the bits of the read that it holds, still in their places; else 0 */
-} Value;
-
-typedef struct {
-    uint32_t address;
-    Value value;
-} Slot;
+enum { MAX_PATH = 40, MAX_STEPS = 600, MAX_CALLS = 3, GETTER_STEPS = 8, NEXT_TEST_STEPS = 8 };
+enum { CIA_SPACE = 0xBF0000, CIA_B_SELECT = 0x2000, WHOLE_WAIT_BYTES = 48 };
 
 typedef struct {
     uint32_t pc;
@@ -35,16 +21,11 @@ typedef struct {
 
 /* One way through the code. */
 typedef struct {
-    uint32_t pc;
-    Value registers[REGISTER_COUNT], flags;
-    unsigned compared_size;
-    Slot slots[MAX_SLOTS]; /* the latest stores */
-    unsigned slot_count;
+    Values values;
     uint32_t returns[MAX_CALLS];
     int calls;
     unsigned length;
-    uint16_t written; /* registers */
-    bool returned, stores, overwrites_read, stops, crosses_wait, leaves_loop;
+    bool returned, stops, crosses_wait, leaves_loop;
     Decision decisions[MAX_POLL_BRANCHES]; /* the branches that depended on the read */
     unsigned decision_count;
 } Path;
@@ -91,183 +72,18 @@ Effects effects_at(const CodeView *view, uint32_t address)
     return effects_of(address, words);
 }
 
-static uint32_t peek_long(const CodeView *view, uint32_t address)
-{
-    return (uint32_t)view->peek(view->memory, address) << 16 | view->peek(view->memory, address + 2);
-}
-
-static void set_register(Path *path, int number, Value value)
-{
-    path->registers[number] = value;
-    path->written |= (uint16_t)(1U << number);
-}
-
-static void move_register(Path *path, int number, uint32_t distance)
-{
-    path->registers[number].number += distance;
-    path->written |= (uint16_t)(1U << number);
-}
-
-/* Where a memory operand lies. It steps its register. */
-static Value locate(Path *path, const Operand *operand, unsigned size)
-{
-    Value place = {.known = true};
-    uint32_t numbers[REGISTER_COUNT] = {0};
-    const int parts[] = {operand->base, operand->index};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (parts[i] != NO_REGISTER) {
-            const Value *part = &path->registers[parts[i]];
-            place.origins |= part->origins;
-            place.known &= part->known;
-            numbers[parts[i]] = part->number;
-        }
-    uint32_t step = operand->base == REGISTER_SP ? MAX(size, 2) : size;
-    place.number = operand_address(operand, step, numbers);
-    if (operand->kind != OPERAND_MEMORY && operand->base != NO_REGISTER)
-        move_register(path, operand->base, operand->kind == OPERAND_POSTINCREMENT ? step : -step);
-    return place;
-}
-
-static Value load(const Search *search, const Path *path, Value place, unsigned size)
-{
-    if (!place.known)
-        return (Value){place.origins | FROM_UNKNOWN, .known = false};
-    if (path->length == 0 && place.number == search->address)
-        return (Value){place.origins | FROM_READ, .bits = UINT32_MAX >> (32 - 8 * size)};
-    for (unsigned age = 1; age <= MIN(path->slot_count, MAX_SLOTS); age++) {
-        const Slot *slot = &path->slots[(path->slot_count - age) % MAX_SLOTS];
-        if (place.number - slot->address < POINTER_BYTES && (place.number == slot->address || !slot->value.known))
-            return slot->value;
-    }
-    Polled polled = polled_at(place.number, size);
-    if (polled == POLLS_BEAM || polled == POLLS_REQUEST)
-        return (Value){place.origins | FROM_OTHER_CLOCK, .known = false};
-    bool is_pointer = polled == POLLS_VARIABLE && size == POINTER_BYTES && place.number % 2 == 0;
-    return (Value){place.origins, is_pointer, is_pointer ? peek_long(search->view, place.number) : 0, 0};
-}
-
-static void store(const Search *search, Path *path, Value place, Value value)
-{
-    enum { FRAME_BYTES = 256 };
-    uint32_t sp = path->registers[REGISTER_SP].number & M68K_ADDRESS_MASK;
-    path->stores |= !place.known || !place.origins || place.number - sp >= FRAME_BYTES;
-    if (!place.known)
-        return;
-    path->overwrites_read |= place.number == search->address;
-    path->slots[path->slot_count++ % MAX_SLOTS] = (Slot){place.number, value};
-}
-
-static Value combine(const Effects *effects, Value source, Value destination)
-{
-    Value result = {source.origins | destination.origins, .known = false};
-    bool adds = effects->operation == OPERATION_ADD;
-    switch (effects->operation) {
-    case OPERATION_ADD:
-    case OPERATION_SUBTRACT:
-        result.known = source.known && destination.known;
-        result.number = adds ? destination.number + source.number : destination.number - source.number;
-        break;
-    case OPERATION_AND:
-        result.bits = source.known        ? destination.bits & source.number
-                      : destination.known ? source.bits & destination.number
-                                          : 0;
-        break;
-    case OPERATION_BIT_TEST:
-    case OPERATION_BIT_CHANGE:
-        result.bits = destination.bits & (uint32_t)source.known
-                                             << source.number % (operand_is_memory(&effects->destination) ? 8 : 32);
-        break;
-    case OPERATION_COMPARE:
-        result.bits = (source.bits | destination.bits) & UINT32_MAX >> (32 - 8 * effects->size);
-        break;
-    default: break;
-    }
-    return result;
-}
-
-/* Registers that a routine saves and restores are taken to come back as they were at the start. */
-static void move_multiple(const Search *search, Path *path, const Effects *effects)
-{
-    Value place =
-        locate(path, &effects->destination, effects->size * (unsigned)__builtin_popcount(effects->register_list));
-    if (effects->operation == OPERATION_SAVE)
-        store(search, path, place, (Value){FROM_UNKNOWN, .known = false});
-    else
-        FOR_EACH_IN(number, effects->register_list)
-            set_register(path, (int)number, (Value){0, true, search->view->registers[number], 0});
-}
-
-static void change_frame(const Search *search, Path *path, const Effects *effects)
-{
-    static const Operand PUSH = {OPERAND_PREDECREMENT, REGISTER_SP, NO_REGISTER, false, 0},
-                         POP = {OPERAND_POSTINCREMENT, REGISTER_SP, NO_REGISTER, false, 0};
-    int frame = effects->destination.base;
-    if (effects->operation == OPERATION_LINK) {
-        store(search, path, locate(path, &PUSH, POINTER_BYTES), path->registers[frame]);
-        set_register(path, frame, path->registers[REGISTER_SP]);
-        move_register(path, REGISTER_SP, effects->source.value);
-    } else {
-        set_register(path, REGISTER_SP, path->registers[frame]);
-        set_register(path, frame, load(search, path, locate(path, &POP, POINTER_BYTES), POINTER_BYTES));
-    }
-}
-
-static Value fetch(const Search *search, Path *path, const Operand *operand, unsigned size, Value *place)
-{
-    if (operand->kind == OPERAND_REGISTER)
-        return path->registers[operand->base];
-    if (operand->kind == OPERAND_IMMEDIATE)
-        return (Value){0, true, operand->value, 0};
-    *place = locate(path, operand, size);
-    return load(search, path, *place, size);
-}
-
-static void compute(const Search *search, Path *path, const Effects *effects)
-{
-    Operation operation = effects->operation;
-    Value source_place = {0}, place = {0};
-    Value source = fetch(search, path, &effects->source, effects->size, &source_place);
-    Value destination = fetch(search, path, &effects->destination, effects->size, &place);
-    Value result = operation == OPERATION_MOVE  ? source
-                   : operation == OPERATION_LEA ? source_place
-                   : operation == OPERATION_SET ? (Value){path->flags.origins, .known = false}
-                                                : combine(effects, source, destination);
-    if (effects->sets_flags) {
-        path->flags = result;
-        path->compared_size = effects->size;
-    }
-    if (operation == OPERATION_COMPARE || operation == OPERATION_BIT_TEST)
-        return;
-    if (effects->destination.kind == OPERAND_REGISTER)
-        set_register(path, effects->destination.base, result);
-    else if (operation != OPERATION_BIT_CHANGE || path->length) /* a poll may test a flag and clear it at once */
-        store(search, path, place, result);
-}
-
-static void execute(const Search *search, Path *path, const Effects *effects)
-{
-    switch (effects->operation) {
-    case OPERATION_NONE: break;
-    case OPERATION_SAVE:
-    case OPERATION_RESTORE: move_multiple(search, path, effects); break;
-    case OPERATION_LINK:
-    case OPERATION_UNLINK: change_frame(search, path, effects); break;
-    default: compute(search, path, effects);
-    }
-    path->pc += effects->length;
-}
-
 /* Whether the code from here goes straight to another test of the time, which can jump back to before the read. */
 static bool tests_again(const Search *search, Path path)
 {
     for (unsigned i = 0; i < NEXT_TEST_STEPS; i++) {
-        Effects effects = effects_at(search->view, path.pc);
+        Effects effects = effects_at(search->view, path.values.pc);
         if (effects.flow == FLOW_BRANCH)
-            return path.flags.origins & (search->polled == POLLS_BEAM ? FROM_READ | FROM_OTHER_CLOCK : FROM_READ) &&
+            return path.values.flags.origins &
+                       (search->polled == POLLS_BEAM ? FROM_READ | FROM_OTHER_CLOCK : FROM_READ) &&
                    search->view->pc - effects.source.value <= WHOLE_WAIT_BYTES;
-        path.stores = false;
-        execute(search, &path, &effects);
-        if (effects.flow != FLOW_NEXT || path.stores)
+        path.values.stores = false;
+        values_execute(&path.values, &effects);
+        if (effects.flow != FLOW_NEXT || path.values.stores)
             break;
     }
     return false;
@@ -277,11 +93,12 @@ static bool tests_again(const Search *search, Path path)
 static uint32_t carried_registers(const Search *search, const Path *path)
 {
     uint32_t changed = 0, carried = 0;
-    FOR_EACH_IN(number, path->written)
-        if (!path->registers[number].known || path->registers[number].number != search->view->registers[number])
+    FOR_EACH_IN(number, path->values.written)
+        if (!path->values.registers[number].known ||
+            path->values.registers[number].number != search->view->registers[number])
             changed |= 1U << number;
     FOR_EACH_IN(number, changed)
-        if (path->registers[number].origins & changed)
+        if (path->values.registers[number].origins & changed)
             carried |= 1U << number;
     return carried;
 }
@@ -289,11 +106,12 @@ static uint32_t carried_registers(const Search *search, const Path *path)
 /* A small main loop is a short way back too, but it passes through its wait. */
 static bool is_poll(const Search *search, const Path *path, const Decision *decision)
 {
-    if (decision->flags.origins & (carried_registers(search, path) | FROM_UNKNOWN) || (path->stops && path->stores))
+    if (decision->flags.origins & (carried_registers(search, path) | FROM_UNKNOWN) ||
+        (path->stops && path->values.stores))
         return false;
-    if (search->polled == POLLS_VARIABLE && path->overwrites_read)
+    if (search->polled == POLLS_VARIABLE && path->values.overwrites_read)
         return false;
-    bool second_test = search->polled == POLLS_BEAM && decision->holds && decision->backward && !path->stores;
+    bool second_test = search->polled == POLLS_BEAM && decision->holds && decision->backward && !path->values.stores;
     return second_test || !(path->crosses_wait || path->leaves_loop);
 }
 
@@ -313,7 +131,7 @@ static void mark_inner_tests(Search *search, const Path *path, unsigned outer)
 
 static void close_loop(Search *search, const Path *path)
 {
-    search->idles |= !path->stores && !path->crosses_wait && !path->leaves_loop;
+    search->idles |= !path->values.stores && !path->crosses_wait && !path->leaves_loop;
     for (unsigned i = 0; i < path->decision_count; i++) {
         const Decision *decision = &path->decisions[i];
         size_t at = 0;
@@ -332,7 +150,7 @@ static void close_loop(Search *search, const Path *path)
                                                   search->address,
                                                   search->size,
                                                   decision->flags.bits,
-                                                  (uint16_t)(decision->flags.origins & ~(uint32_t)path->written),
+                                                  (uint16_t)(decision->flags.origins & ~(uint32_t)path->values.written),
                                                   decision->compared_size,
                                                   condition_at(search, decision->pc),
                                                   decision->holds,
@@ -344,24 +162,25 @@ static void follow(Search *search, Path *path);
 
 static void follow_both(Search *search, const Path *before, const Effects *effects)
 {
-    bool counts = effects->flow == FLOW_COUNT, backward = effects->source.value <= before->pc;
-    uint32_t origins = condition_at(search, before->pc) == CONDITION_F ? 0 : before->flags.origins;
+    bool counts = effects->flow == FLOW_COUNT, backward = effects->source.value <= before->values.pc;
+    uint32_t origins = condition_at(search, before->values.pc) == CONDITION_F ? 0 : before->values.flags.origins;
     for (int round = 0; round < 2; round++) {
         bool jumps = backward == !round;
-        uint32_t after = before->pc + effects->length;
+        uint32_t after = before->values.pc + effects->length;
         Path path = *before;
         if (counts)
-            set_register(&path, effects->destination.base, (Value){1U << effects->destination.base, .known = false});
+            values_set(&path.values, effects->destination.base,
+                       (Value){1U << effects->destination.base, .known = false});
         if (origins & FROM_READ && path.decision_count < MAX_POLL_BRANCHES) {
-            path.pc = jumps ? after : effects->source.value;
+            path.values.pc = jumps ? after : effects->source.value;
             path.decisions[path.decision_count++] =
-                (Decision){before->pc,         jumps != counts,           backward,     path.flags,
-                           path.compared_size, tests_again(search, path), path.returned};
+                (Decision){before->values.pc,         jumps != counts,           backward,     path.values.flags,
+                           path.values.compared_size, tests_again(search, path), path.returned};
         } else {
             path.crosses_wait |= origins & FROM_OTHER_CLOCK && (search->polled != POLLS_BEAM || !jumps);
             path.leaves_loop |= backward && !jumps && effects->source.value != search->view->pc;
         }
-        path.pc = jumps ? effects->source.value : after;
+        path.values.pc = jumps ? effects->source.value : after;
         follow(search, &path);
     }
 }
@@ -369,29 +188,30 @@ static void follow_both(Search *search, const Path *before, const Effects *effec
 /* False if the way on is not known. */
 static bool transfer(Search *search, Path *path, const Effects *effects)
 {
-    const Value *sp = &path->registers[REGISTER_SP];
+    const Value *sp = &path->values.registers[REGISTER_SP];
     if (effects->flow == FLOW_RETURN) {
         if (!sp->known || sp->number % 2)
             return false;
         search->found.depends_on_caller |=
             path->calls <= 0 && !path->decision_count && path->length <= GETTER_STEPS &&
-            (path->registers[0].origins | path->registers[1].origins | path->flags.origins) & FROM_READ;
-        path->pc = path->calls > 0 ? path->returns[path->calls - 1] : peek_long(search->view, sp->number);
+            (path->values.registers[0].origins | path->values.registers[1].origins | path->values.flags.origins) &
+                FROM_READ;
+        path->values.pc = path->calls > 0 ? path->returns[path->calls - 1] : view_long(search->view, sp->number);
         path->returned |= !path->calls;
         path->calls = MAX(path->calls - 1, 0);
-        move_register(path, REGISTER_SP, POINTER_BYTES);
+        values_add(&path->values, REGISTER_SP, POINTER_BYTES);
         return true;
     }
     if (effects->flow == FLOW_UNKNOWN || !operand_is_memory(&effects->source))
         return false;
-    Value target = locate(path, &effects->source, 0);
+    Value target = values_locate(&path->values, &effects->source, 0);
     if (effects->flow == FLOW_CALL) {
         if (path->calls == MAX_CALLS)
             return false;
-        path->returns[path->calls++] = path->pc + effects->length;
-        move_register(path, REGISTER_SP, (uint32_t)-POINTER_BYTES);
+        path->returns[path->calls++] = path->values.pc + effects->length;
+        values_add(&path->values, REGISTER_SP, (uint32_t)-POINTER_BYTES);
     }
-    path->pc = target.number;
+    path->values.pc = target.number;
     return target.known;
 }
 
@@ -399,36 +219,36 @@ static bool transfer(Search *search, Path *path, const Effects *effects)
 static bool is_at_start(const Search *search, const Path *path)
 {
     uint32_t sp = search->view->registers[REGISTER_SP];
-    if (path->pc != search->view->pc || path->registers[REGISTER_SP].number != sp)
+    if (path->values.pc != search->view->pc || path->values.registers[REGISTER_SP].number != sp)
         return false;
     if (!path->calls)
         return true;
     enum { FRAME_WORDS = 32 };
     for (uint32_t word = 0; word < FRAME_WORDS; word++)
-        if (peek_long(search->view, sp + 2 * word) == path->returns[path->calls - 1])
+        if (view_long(search->view, sp + 2 * word) == path->returns[path->calls - 1])
             return true;
     return false;
 }
 
 static bool holds_read(const Path *path)
 {
-    uint32_t origins = path->flags.origins;
-    FOR_EACH_IN(number, path->written)
-        origins |= path->registers[number].origins;
-    for (unsigned i = 0; i < MIN(path->slot_count, MAX_SLOTS); i++)
-        origins |= path->slots[i].value.origins;
+    uint32_t origins = path->values.flags.origins;
+    FOR_EACH_IN(number, path->values.written)
+        origins |= path->values.registers[number].origins;
+    for (unsigned i = 0; i < MIN(path->values.slot_count, MAX_SLOTS); i++)
+        origins |= path->values.slots[i].value.origins;
     return origins & FROM_READ;
 }
 
 static void follow(Search *search, Path *path)
 {
-    while (search->steps++ < MAX_STEPS && path->pc % 2 == 0) {
+    while (search->steps++ < MAX_STEPS && path->values.pc % 2 == 0) {
         if (path->length && is_at_start(search, path)) {
             close_loop(search, path);
             return;
         }
         for (unsigned i = 0; i < path->length; i++)
-            if (search->visited[i] == path->pc)
+            if (search->visited[i] == path->values.pc)
                 return;
         if (path->length && search->polled && !path->decision_count && !holds_read(path))
             return;
@@ -436,8 +256,8 @@ static void follow(Search *search, Path *path)
             search->cut_short = true;
             return;
         }
-        search->visited[path->length] = path->pc;
-        Effects effects = effects_at(search->view, path->pc);
+        search->visited[path->length] = path->values.pc;
+        Effects effects = effects_at(search->view, path->values.pc);
         if (effects.flow == FLOW_BRANCH || effects.flow == FLOW_COUNT) {
             path->length++;
             follow_both(search, path, &effects);
@@ -445,7 +265,7 @@ static void follow(Search *search, Path *path)
         }
         path->stops |= effects.flow == FLOW_STOP;
         if (effects.flow == FLOW_NEXT || effects.flow == FLOW_STOP)
-            execute(search, path, &effects);
+            values_execute(&path->values, &effects);
         else if (!transfer(search, path, &effects))
             return;
         path->length++;
@@ -459,9 +279,7 @@ static void search_from_start(Search *search)
     for (search->longest = MAX_PATH / 4;
          search->longest <= MAX_PATH && search->cut_short && (!search->found.count || search->polled == POLLS_BEAM);
          search->longest *= 2) {
-        Path path = {.pc = search->view->pc};
-        for (unsigned number = 0; number < REGISTER_COUNT; number++)
-            path.registers[number] = (Value){1U << number, true, search->view->registers[number], 0};
+        Path path = {.values = values_at_start(search->view, search->address)};
         search->cut_short = false;
         follow(search, &path);
     }
