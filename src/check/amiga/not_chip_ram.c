@@ -26,6 +26,12 @@ typedef struct {
     Writer writer;
 } Pointing;
 
+/* The half of a pointer that was written last, if the other may follow. */
+typedef struct {
+    unsigned reg;
+    uint64_t clock;
+} Half;
+
 /* One for each hunk. */
 typedef struct {
     Tally tally;
@@ -39,7 +45,7 @@ typedef struct {
 typedef struct {
     GPtrArray *suspects;
     Pointing strays[CUSTOM_SIZE / 4]; /* the last in this frame for each pointer; the address is 0 if there was none */
-    unsigned last_stray_reg;          /* the half that was written last, if the other may follow */
+    Half halves[CUSTOM_SIZE / 4];
     bool jumped_to_second_list;
 } State;
 
@@ -116,7 +122,7 @@ static bool is_in_use(const State *state, const Runner *runner, const Channel *c
         return false;
     if (channel == PLANES)
         return amiga->bitplanes.pointers[index] != trail_pointer(&runner->trail, channel->first + 4 * index) ||
-               index < (runner->trail.values[BPLCON0 / 2] & BPLCON0_BPU) >> BPLCON0_BPU_SHIFT;
+               index < trail_planes(&runner->trail);
     return channel != COPPER || index == 0 || state->jumped_to_second_list;
 }
 
@@ -127,7 +133,9 @@ static void end_frame(AmigaChecker *checker, State *state, Instant at)
     for (const Channel *channel = CHANNELS; channel < BLITTER; channel++)
         for (unsigned i = 0, reg = channel->first; i < channel->count; i++, reg += channel->step) {
             Pointing *stray = &state->strays[reg / 4];
-            if (stray->address && is_in_use(state, runner, channel, i))
+            const Half *half = &state->halves[reg / 4];
+            bool is_half_written = half->reg && at.clock < half->clock + LINE_CLOCKS;
+            if (stray->address && !is_half_written && is_in_use(state, runner, channel, i))
                 sight(checker, state, channel, reg, *stray, at);
             if (stray->address != (trail_pointer(&runner->trail, reg) & M68K_ADDRESS_MASK))
                 stray->address = 0;
@@ -159,11 +167,13 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
         int hunk = 0;
         /* Between its two halves a pointer may be anything, but then it is soon replaced. */
         Pointing *stray = &state->strays[write->reg / 4];
+        Half *half = &state->halves[write->reg / 4];
+        bool completes = half->reg == (write->reg ^ 2);
         if (is_unbound(checker, address, &hunk))
             *stray = (Pointing){address & M68K_ADDRESS_MASK, write->writer};
-        else if (state->last_stray_reg == (write->reg ^ 2))
+        else if (completes)
             stray->address = 0;
-        state->last_stray_reg = state->last_stray_reg == (write->reg ^ 2) ? 0 : write->reg;
+        *half = (Half){completes ? 0 : write->reg, heard->at.clock};
     }
 }
 

@@ -199,6 +199,8 @@ static void close_pass(Passes *passes, Runner *runner, unsigned first_leg)
     Leg round = {0}, sum = passes->empty;
     for (unsigned i = first_leg; i < passes->leg_count; i++)
         add_leg(&round, &passes->legs[i]);
+    for (unsigned i = first_leg; i < passes->leg_count; i++)
+        passes->legs[i].wait->is_inline = passes->legs[i].wait->depth <= round.least_depth;
     Loop *loop = round.wait ? loop_of(passes, round.wait, address_in_loop(round.wait, round.least_depth)) : NULL;
     bool goes_on = loop && loop == passes->last_loop && first_leg == 1;
     if (!goes_on)

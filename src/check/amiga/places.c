@@ -124,7 +124,7 @@ Place wait_place(const AmigaChecker *checker, const Wait *wait)
 void remark_wait_caller(AmigaChecker *checker, Finding *finding, const Wait *wait)
 {
     unsigned next = (unsigned)(authors_step(checker, wait) + 1);
-    if (next < wait->caller_count && is_authors_code(checker, wait->callers[next]))
+    if (!wait->is_inline && next < wait->caller_count && is_authors_code(checker, wait->callers[next]))
         add_remark(checker, finding, code_place(checker, wait->callers[next]), "the wait is called here");
 }
 

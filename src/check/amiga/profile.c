@@ -142,7 +142,7 @@ static void listen(Runner *runner, const Heard *heard, void *context)
         step(profiler, runner, heard);
         return;
     }
-    unsigned planes = (runner->trail.values[BPLCON0 / 2] & BPLCON0_BPU) >> BPLCON0_BPU_SHIFT;
+    unsigned planes = trail_planes(&runner->trail);
     if (planes > profiler->profile.planes) {
         profiler->profile.planes = planes;
         profiler->profile.bplcon0 = runner->trail.writers[BPLCON0 / 2];

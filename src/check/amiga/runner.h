@@ -96,6 +96,11 @@ static inline uint32_t trail_pointer(const Trail *trail, unsigned reg)
     return (uint32_t)trail->values[reg / 2] << 16 | (trail->values[reg / 2 + 1] & ~1U);
 }
 
+static inline unsigned trail_planes(const Trail *trail)
+{
+    return (unsigned)(trail->values[BPLCON0 / 2] & BPLCON0_BPU) >> BPLCON0_BPU_SHIFT;
+}
+
 static inline void runner_tell(Runner *runner, uint64_t now, Heard *heard)
 {
     if (!runner->listener)

@@ -37,6 +37,7 @@ struct Wait {
 
     /* What passes.c has learnt. */
     bool paces, roves, has_target;
+    bool is_inline;     /* the loop does not return to its callers */
     bool has_twin_line; /* it ends on two lines that are 256 apart */
     int line;
     unsigned line_changes;
