@@ -10,7 +10,13 @@
 #define GUEST SOURCE_FOLDER "/tests/guest/"
 #define HELD(name) (1U << BUTTON_##name)
 
-enum { SWEEP_FRAMES = 10000, PAL_CYCLES = 142102, NTSC_CYCLES = 119665 };
+/* The sanitizers make a frame many times slower, and see no more in a longer sweep. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SWEEP_FRAMES = 300 };
+#else
+enum { SWEEP_FRAMES = 10000 };
+#endif
+enum { PAL_CYCLES = 142102, NTSC_CYCLES = 119665 };
 enum { MOST_START_FRAMES = 100, MOST_EXIT_FRAMES = 8 };
 
 typedef struct {

@@ -38,7 +38,7 @@ $(NAME).gif: always
 	$(RASTERTIME) run $(PROGRAM) --input $(PLAY) --gif $@
 
 play: $(NAME).adf
-	fs-uae --amiga_model=A500 --floppy_drive_0=$<
+	fs-uae --amiga_model=A500 --floppy_drive_0="$$PWD/$<"
 
 clean:
 	rm -f $(NAME) $(NAME).adf $(NAME).gif
