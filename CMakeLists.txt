@@ -58,7 +58,7 @@ file(GLOB amiga_loop_kit CONFIGURE_DEPENDS kits/amiga-common/* kits/amiga-loop/*
 embed_files(workbench amiga_loop_kit ${amiga_loop_kit})
 file(GLOB amiga_c_kit CONFIGURE_DEPENDS kits/amiga-common/* kits/amiga-c/*)
 embed_files(workbench amiga_c_kit ${amiga_c_kit})
-embed_files(workbench every_kit kits/common/tasks.json)
+embed_files(workbench every_kit kits/common/tasks.json kits/common/check.yml)
 file(GLOB rule_pages CONFIGURE_DEPENDS docs/rules/*)
 embed_files(workbench rule_pages ${rule_pages})
 embed_files(workbench man_page packaging/rastertime.1.in)

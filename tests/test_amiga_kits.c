@@ -403,9 +403,10 @@ static void the_editor_task_matches_a_finding(G_GNUC_UNUSED void **state)
 
 static void a_taken_name_leaves_no_folder_behind(G_GNUC_UNUSED void **state)
 {
-    put(".vscode/tasks.json", "mine");
-    assert_rastertime_refuses("new amiga-loop .", "tasks.json exists already");
-    assert_folder_holds(".", ".vscode");
+    put(".github/workflows/check.yml", "mine");
+    assert_rastertime_refuses("new amiga-loop .", "check.yml exists already");
+    assert_folder_holds(".", ".github");
+    assert_rastertime_succeeds("new amiga-c deep/er/");
 }
 
 #define FOR_BOTH_KITS(test)                                                                                            \

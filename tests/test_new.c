@@ -42,7 +42,7 @@ static void the_kit_builds_and_passes_its_own_check(void **state)
 {
     (void)state;
     assert_rastertime_succeeds("new atari-title game");
-    assert_folder_holds("game", ".vscode Makefile README.md game.asm logo.png title.asm vcs.h");
+    assert_folder_holds("game", ".github .vscode Makefile README.md game.asm logo.png title.asm vcs.h");
     g_autoptr(GBytes) shipped = contents_of("game/title.asm");
     make("-B check");
     g_autoptr(GBytes) remade = contents_of("game/title.asm");
@@ -113,7 +113,7 @@ static void a_folder_may_have_any_name_and_other_files(void **state)
     (void)state;
     put("it's $(here)/notes", "");
     assert_rastertime_succeeds("new atari-title \"it's $(here)\"");
-    assert_folder_holds("it's $(here)", ".vscode Makefile README.md game.asm logo.png notes title.asm vcs.h");
+    assert_folder_holds("it's $(here)", ".github .vscode Makefile README.md game.asm logo.png notes title.asm vcs.h");
     assert_rastertime_refuses("new atari-title", "needs a kit and a folder");
     assert_rastertime_refuses("new nes game", "the kits are: atari-title amiga-loop amiga-c");
 }

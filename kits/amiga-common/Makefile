@@ -37,10 +37,13 @@ check:
 $(NAME).gif: always
 	$(RASTERTIME) run $(PROGRAM) --input $(PLAY) --gif $@
 
-play: $(NAME).adf
+play:
+	$(RASTERTIME) play $(PROGRAM)
+
+boot: $(NAME).adf
 	fs-uae --amiga_model=A500 --floppy_drive_0="$$PWD/$<"
 
 clean:
 	rm -f $(NAME) $(NAME).adf $(NAME).gif
 
-.PHONY: all always check play clean
+.PHONY: all always check play boot clean

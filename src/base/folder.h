@@ -4,7 +4,7 @@
 #include "base/failure.h"
 
 typedef struct {
-    const char *name; /* a constant; it may begin with one folder */
+    const char *name; /* a constant; it may begin with folders */
     GBytes *contents;
 } NewFile;
 

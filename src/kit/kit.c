@@ -7,14 +7,6 @@
 extern const EmbeddedFile atari_title_kit[], amiga_loop_kit[], amiga_c_kit[], every_kit[];
 extern const EmbeddedFile shipped_headers[], amiga_includes[];
 
-static const EmbeddedFile *file_named(const EmbeddedFile *file, const char *name)
-{
-    while (file->name && strcmp(file->name, name) != 0)
-        file++;
-    g_assert(file->name);
-    return file;
-}
-
 static void add_as(GArray *files, const char *name, const EmbeddedFile *file)
 {
     new_files_add(files, name, file->text, file->size);
@@ -24,7 +16,7 @@ static void add_as(GArray *files, const char *name, const EmbeddedFile *file)
 static bool add_title(GArray *files, GError **error)
 {
     static const char *const MENU[] = {"START", "PASSWD", NULL};
-    const EmbeddedFile *logo = file_named(atari_title_kit, "logo.png");
+    const EmbeddedFile *logo = embedded_named(atari_title_kit, "logo.png");
     g_autoptr(GBytes) bytes = g_bytes_new_static(logo->text, logo->size);
     g_autoptr(Image) image = image_decode(bytes, error);
     TitleSpec spec = title_spec();
@@ -33,7 +25,7 @@ static bool add_title(GArray *files, GError **error)
     g_autoptr(Title) title = image ? title_new(&spec, error) : NULL;
     if (!title)
         return false;
-    add_as(files, "vcs.h", file_named(shipped_headers, "vcs.inc"));
+    add_as(files, "vcs.h", embedded_named(shipped_headers, "vcs.inc"));
     new_files_add(files, "title.asm", title->source, strlen(title->source));
     return true;
 }
@@ -42,10 +34,10 @@ static bool add_title(GArray *files, GError **error)
 static bool add_hardware_includes(GArray *files, GError **error)
 {
     (void)error;
-    add_as(files, "hardware/cia.i", file_named(amiga_includes, "hardware-cia.i"));
-    add_as(files, "hardware/custom.i", file_named(amiga_includes, "hardware-custom.i"));
-    add_as(files, "hardware/dmabits.i", file_named(amiga_includes, "hardware-dmabits.i"));
-    add_as(files, "hardware/intbits.i", file_named(amiga_includes, "hardware-intbits.i"));
+    add_as(files, "hardware/cia.i", embedded_named(amiga_includes, "hardware-cia.i"));
+    add_as(files, "hardware/custom.i", embedded_named(amiga_includes, "hardware-custom.i"));
+    add_as(files, "hardware/dmabits.i", embedded_named(amiga_includes, "hardware-dmabits.i"));
+    add_as(files, "hardware/intbits.i", embedded_named(amiga_includes, "hardware-intbits.i"));
     return true;
 }
 
@@ -63,6 +55,7 @@ GArray *kit_files(const Kit *kit, GError **error)
         add_as(files, file->name, file);
     if (kit->add_more && !kit->add_more(files, error))
         return NULL;
-    add_as(files, ".vscode/tasks.json", file_named(every_kit, "tasks.json"));
+    add_as(files, ".vscode/tasks.json", embedded_named(every_kit, "tasks.json"));
+    add_as(files, ".github/workflows/check.yml", embedded_named(every_kit, "check.yml"));
     return g_steal_pointer(&files);
 }
