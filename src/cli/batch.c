@@ -177,7 +177,7 @@ CheckOptions batch_check_options(Batch *batch)
 void batch_explore(Batch *batch, const Target *target, Report *report)
 {
     CheckOptions options = batch_check_options(batch);
-    if (batch->seconds && !batch->arguments->input_given)
+    if (batch_explores(batch))
         explore(target, &options,
                 &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), batch->threads, progress_explore, &batch->progress},
                 report);

@@ -30,5 +30,11 @@ Status batch_run(const Command *command, JudgeFile *judge, struct poptOption *ow
 bool batch_parse(Batch *batch, Arguments *arguments, const Command *command, struct poptOption *own, int argc,
                  const char **argv);
 CheckOptions batch_check_options(Batch *batch);
-/* Unless the options rule it out. */
+
+static inline bool batch_explores(const Batch *batch)
+{
+    return batch->seconds && !batch->arguments->input_given;
+}
+
+/* Does nothing unless it explores. */
 void batch_explore(Batch *batch, const Target *target, Report *report);

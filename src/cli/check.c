@@ -35,7 +35,7 @@ static Status check_file(Batch *batch, const Target *target, GString *out, GErro
     g_autoptr(Between) between = extras->between ? between_measure(target, &options, extras->between, error) : NULL;
     if (extras->between && !between)
         return STATUS_FAILED;
-    g_autoptr(Dossier) dossier = extras->profile ? dossier_new(target) : NULL;
+    g_autoptr(Dossier) dossier = extras->profile ? dossier_new(target, true) : NULL;
     g_autoptr(Report) report = dossier ? dossier_check(dossier, &options) : check_target(target, &options);
     batch_explore(batch, target, report);
     report->named = batch->arguments->files[1];

@@ -23,7 +23,7 @@ static Report *write_page(Batch *batch, const Target *target, bool proves, GStri
         target, {{MIN(arguments->frames, REPORT_COMMAND.default_frames), .input = arguments->input}, .threads = 1}};
     GThread *prover =
         proves && target->platform == PLATFORM_ATARI2600 ? g_thread_new("prove", prove_aside, &proving) : NULL;
-    g_autoptr(Dossier) dossier = dossier_new(target);
+    g_autoptr(Dossier) dossier = dossier_new(target, batch_explores(batch));
     Report *report = dossier_check(dossier, &options);
     batch_explore(batch, target, report);
     dossier_revisit(dossier, &options, report);

@@ -50,7 +50,7 @@ static void end_step(AmigaCamera *self, uint64_t now, bool interrupted)
         return;
     BeamStep *last = beam_step(self->map, self->map->steps->len - 1);
     last->cycles = (uint32_t)(now - self->step_began);
-    last->kind = interrupted && last->kind == STEP_WORKS ? STEP_INTERRUPTED : last->kind;
+    last->interrupted = interrupted;
 }
 
 static void add_step(AmigaCamera *self, Runner *runner, const Heard *heard)
@@ -62,7 +62,7 @@ static void add_step(AmigaCamera *self, Runner *runner, const Heard *heard)
     self->interrupts = stack->interrupts;
     const Poll *poll = g_hash_table_lookup(runner->map->polls, GUINT_TO_POINTER(heard->pc));
     bool waits = (!stack->interrupts && runner->trail.waiting.held_by) || (poll && poll->test.polled == POLLS_NOTHING);
-    BeamStep step = {cell_at(self, heard->at.clock), heard->pc, 0, waits ? STEP_POLLS : STEP_WORKS};
+    BeamStep step = {cell_at(self, heard->at.clock), heard->pc, 0, waits ? STEP_POLLS : STEP_WORKS, false};
     g_array_append_val(self->map->steps, step);
     if (poll && poll->test.polled != POLLS_VARIABLE)
         beam_map_mark_poll(self->map, poll->test.polled == POLLS_BLITTER ? STEP_POLLS_BLITTER : STEP_POLLS);
@@ -78,7 +78,9 @@ static void listen(Runner *runner, const Heard *heard, void *context)
         Writer writer = heard->write.writer;
         BeamWrite write = {cell_at(self, heard->at.clock - (writer.by_copper ? CPU_CLOCKS_PER_SLOT : 0)),
                            writer.address, (uint16_t)heard->write.reg, heard->write.value, writer.by_copper};
-        g_array_append_val(self->map->writes, write);
+        /* The last instruction may run on into the next frame, whose map will have such a write as held. */
+        if (write.cell < self->map->lines * self->map->columns)
+            g_array_append_val(self->map->writes, write);
     }
 }
 

@@ -35,7 +35,7 @@ static void add_step(BeamMap *map, uint32_t cell, Site site, StepKind kind)
         cell = MAX(cell, last->cell);
         last->cycles = cell - last->cell;
     }
-    g_array_append_vals(map->steps, &(BeamStep){cell, site, 0, kind}, 1);
+    g_array_append_vals(map->steps, &(BeamStep){cell, site, 0, kind, false}, 1);
 }
 
 /* Kernels point the stack at the TIA, so only a return ends a call. */

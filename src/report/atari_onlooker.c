@@ -5,7 +5,14 @@
 
 #include <string.h>
 
-enum { SAMPLED_FRAMES = 16, MAX_NOVEL_FRAMES = 48, MOMENTS = 512, LEAST_MOMENT_GAP = 8, START_UP_FRAMES = 8 };
+enum {
+    SAMPLED_FRAMES = 12,
+    THOROUGH_FRAMES = 128,
+    MAX_NOVEL_FRAMES = 48,
+    MOMENTS = 512,
+    LEAST_MOMENT_GAP = 8,
+    START_UP_FRAMES = 8
+};
 
 typedef struct {
     int cycles;
@@ -46,15 +53,18 @@ static void note_deadlines(const Checker *checker, State *state)
             state->timing = false;
             int used = event->beam - state->timer_set.beam, late = timer_lateness(checker, &state->timer_set, event);
             note_slack(state, event, -late, "timer");
-            tightest = MAX(tightest, (int)((int64_t)PER_MILLE * used / MAX(used - late, 1)));
+            tightest = MAX(tightest, per_mille(used, used - late));
         }
     }
     int cycles = MAX(player->lines, 1) * LINE_CYCLES;
     state->timer_set.beam -= state->timing ? cycles : 0;
     state->timing &= state->timer_set.beam > -2 * cycles;
+    if (state->dossier->sought)
+        return;
+    series_note(&state->dossier->lines, player->frame, player->lines);
     if (tightest >= 0)
         series_note(&state->dossier->budget, player->frame, tightest);
-    series_note(&state->dossier->pace, player->frame, (int)((int64_t)PER_MILLE * (cycles - held_cycles) / cycles));
+    series_note(&state->dossier->pace, player->frame, per_mille(cycles - held_cycles, cycles));
 }
 
 static void end_field(Checker *checker, void *data)
@@ -66,8 +76,6 @@ static void end_field(Checker *checker, void *data)
         atari_camera_remember(state->camera, checker->field_start);
         state->next_moment = frame + MAX(checker->frames / MOMENTS, LEAST_MOMENT_GAP);
     }
-    if (state->dossier->sought)
-        return;
     size_t rom_size = checker->target->cart.size;
     if (state->shortlist.novel->len < MAX_NOVEL_FRAMES && memcmp(state->ran, player->ran, rom_size) != 0) {
         memcpy(state->ran, player->ran, rom_size);
@@ -77,12 +85,12 @@ static void end_field(Checker *checker, void *data)
         state->timing = false;
         return;
     }
-    series_note(&state->dossier->lines, frame, player->lines);
     note_deadlines(checker, state);
     if (frame >= state->next_sample) {
         g_array_append_val(state->shortlist.sampled, frame);
         /* An odd step takes in both halves of a game that does half its work in each frame. */
-        state->next_sample = frame + (checker->frames / SAMPLED_FRAMES | 1);
+        state->next_sample =
+            frame + (checker->frames / (state->dossier->thorough ? THOROUGH_FRAMES : SAMPLED_FRAMES) | 1);
     }
 }
 
@@ -112,7 +120,7 @@ Report *atari_look_on(Dossier *dossier, const CheckOptions *options)
     g_autoptr(GArray) novel = g_array_new(false, false, sizeof(unsigned));
     g_autofree uint8_t *ran = g_malloc0(target->cart.size);
     g_autofree SiteSlack *slacks = g_new0(SiteSlack, target->cart.size + ADDRESS_SPACE);
-    State state = {dossier, camera, {sampled, novel, 0}, .ran = ran, .slacks = slacks};
+    State state = {dossier, camera, {sampled, novel, .reach = UINT_MAX}, .ran = ran, .slacks = slacks};
     CheckOptions watched = *options;
     watched.onlooker = &(Onlooker){.atari = &RULE, .state = &state};
     return check_target(target, &watched);

@@ -46,6 +46,14 @@ unsigned beam_map_call(BeamMap *map, uint32_t target)
     return map->calls->len - 1;
 }
 
+uint64_t beam_map_work(const BeamMap *map)
+{
+    uint64_t cycles = 0;
+    for (unsigned i = 0; i < map->steps->len; i++)
+        cycles += step_waits(beam_step(map, i)) ? 0 : beam_step(map, i)->cycles;
+    return cycles;
+}
+
 const char *bus_user_name(BusUser user)
 {
     static const char *const NAMES[BUS_USERS] = {"free",      "CPU",     "copper", "blitter",

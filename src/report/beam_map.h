@@ -12,8 +12,7 @@
 
 typedef enum {
     STEP_WORKS,
-    STEP_INTERRUPTED, /* it works, and its time includes the way into a handler */
-    STEP_POLLS,       /* it is in a loop that waits for the beam, the timer or an interrupt */
+    STEP_POLLS, /* it is in a loop that waits for the beam, the timer or an interrupt */
     STEP_POLLS_BLITTER,
     STEP_HELD, /* no instruction: the WSYNC at this site holds the CPU */
 } StepKind;
@@ -22,6 +21,7 @@ typedef enum {
 typedef struct {
     uint32_t cell, site, cycles;
     StepKind kind;
+    bool interrupted; /* its time includes the way into a handler */
 } BeamStep;
 
 typedef struct {
@@ -89,4 +89,6 @@ static inline bool step_waits(const BeamStep *step)
 void beam_map_mark_poll(BeamMap *map, StepKind kind);
 /* The call begins with the next step to be added. Returns its index. */
 unsigned beam_map_call(BeamMap *map, uint32_t target);
+/* The cycles in which the CPU does not wait. */
+uint64_t beam_map_work(const BeamMap *map);
 const char *bus_user_name(BusUser user);

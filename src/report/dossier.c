@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_FINDING_FRAMES = 8, WORST_FRAMES = 2, MAX_REVISITS = 4 };
+enum { MAX_FINDING_FRAMES = 8, WORST_FRAMES = 3, MAX_REVISITS = 4 };
 
 /* A frame to trace. */
 typedef struct {
@@ -18,10 +18,11 @@ static void exhibit_clear(void *data)
     g_ptr_array_unref(exhibit->routines);
 }
 
-Dossier *dossier_new(const Target *target)
+Dossier *dossier_new(const Target *target, bool thorough)
 {
     Dossier *dossier = g_new0(Dossier, 1);
     dossier->target = target;
+    dossier->thorough = thorough;
     dossier->strings = report_new(program_path(target->program), "", "none", target->tv, 0);
     dossier->measures = measures_new(dossier->strings);
     dossier->exhibits = g_array_new(false, false, sizeof(Exhibit));
@@ -41,7 +42,9 @@ void dossier_free(Dossier *dossier)
 
 unsigned finding_shown_frame(const Finding *finding)
 {
-    return finding->evidence ? finding->evidence->frame : finding->frame;
+    enum { START_UP_FRAMES = 2 };
+    bool is_placed = finding->scanline != NO_BEAM && finding->frame > START_UP_FRAMES;
+    return finding->evidence && !is_placed ? finding->evidence->frame : finding->frame;
 }
 
 int dossier_exhibit(const Dossier *dossier, unsigned frame, const char *input)
@@ -86,12 +89,13 @@ static void want_findings(const Dossier *dossier, GArray *shots, const Report *r
         want(shots, dossier->sought->frame, dossier->sought->rule);
 }
 
-static void want_extremes(const Dossier *dossier, GArray *shots, const Report *report)
+static void want_extremes(const Dossier *dossier, GArray *shots, const Report *report, unsigned reach)
 {
     const Series *load = dossier->budget.count ? &dossier->budget : &dossier->pace;
     const Bucket *peak = series_peak_below(load, INT_MAX);
     for (unsigned i = 0; peak && i < WORST_FRAMES; i++, peak = series_peak_below(load, peak->most - PER_MILLE / 100))
-        want(shots, peak->most_frame, i ? "next busiest" : "busiest");
+        if (!i || peak->most_frame <= reach)
+            want(shots, peak->most_frame, i ? "busy" : "busiest");
     Bucket lines = series_extremes(&dossier->lines);
     if (dossier->target->platform == PLATFORM_AMIGA500 || !lines.most_frame)
         return;
@@ -106,7 +110,7 @@ void dossier_take_frames(Dossier *dossier, Camera *camera, const Report *report,
     g_autoptr(GArray) shots = g_array_new(false, false, sizeof(Shot));
     want_findings(dossier, shots, report);
     if (!dossier->sought) {
-        want_extremes(dossier, shots, report);
+        want_extremes(dossier, shots, report, shortlist->reach);
         want(shots, shortlist->typical, shortlist->typical == report->frames ? "last" : "midway");
         for (unsigned i = 0; i < shortlist->novel->len; i++)
             want(shots, g_array_index(shortlist->novel, unsigned, i), NULL);

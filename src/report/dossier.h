@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     const Target *target;
+    bool thorough; /* it samples many more frames, and may take as long as the check itself */
     Report *strings;
     Measures *measures;
     BeamGeometry geometry;
@@ -28,10 +29,10 @@ typedef struct {
     Series budget; /* per mille. 2600: of the tightest timer. Amiga: of the time that a pass has */
     Series pace;   /* 2600: per mille of the frame in which WSYNC does not hold the CPU. Amiga: passes that began */
 
-    const Finding *sought; /* if not NULL, the run is made for this finding's frame alone */
+    const Finding *sought; /* if not NULL, the run is made for this finding's frame and the slacks alone */
 } Dossier;
 
-Dossier *dossier_new(const Target *target);
+Dossier *dossier_new(const Target *target, bool thorough);
 void dossier_free(Dossier *dossier);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dossier, dossier_free)
 
@@ -40,7 +41,7 @@ Report *dossier_check(Dossier *dossier, const CheckOptions *options);
 /* Plays again the games in which exploration made its findings, for their frames and their evidence. */
 void dossier_revisit(Dossier *dossier, const CheckOptions *options, Report *report);
 
-/* The frame in which the finding's damage shows, or else that of the fault. */
+/* The frame of the fault or, if that is in start-up or has no place in it, the one in which its damage shows. */
 unsigned finding_shown_frame(const Finding *finding);
 /* Its index, or -1. */
 int dossier_exhibit(const Dossier *dossier, unsigned frame, const char *input);

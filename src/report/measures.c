@@ -64,14 +64,11 @@ static void measure_step(SiteMeasure *site, const BeamMap *map, const BeamStep *
 {
     if (step->kind == STEP_HELD)
         return;
-    site->runs += sampled;
-    site->cycles += sampled ? step->cycles : 0;
-    if (step->kind == STEP_INTERRUPTED || !step->cycles)
+    site->cycles += sampled && !step_waits(step) ? step->cycles : 0;
+    if (step->interrupted || !step->cycles)
         return;
-    /* A poll's time may hide an interrupt's, so it counts only for want of another. */
     site->least = MIN(site->least, step->cycles);
-    site->most =
-        step->kind == STEP_WORKS || !map->bus->len ? MAX(site->most, step->cycles) : MAX(site->most, site->least);
+    site->most = MAX(site->most, step->cycles);
     unsigned end = (step->cell + step->cycles - 1) % map->columns + 1;
     site->first_end = MIN(site->first_end, end);
     site->last_end = MAX(site->last_end, end);

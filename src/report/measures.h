@@ -7,7 +7,7 @@ typedef struct {
     unsigned number; /* counts from 0, in the order found */
     uint32_t site;
     SiteName name;
-    uint64_t runs, cycles;        /* in the sampled frames */
+    uint64_t cycles;              /* of work, in the sampled frames */
     unsigned least, most;         /* cycles of one run; `most` is 0 if none was measured */
     unsigned first_end, last_end; /* 2600: the cycles of the line on which it ends */
 } SiteMeasure;

@@ -34,25 +34,42 @@ static json_t *sites_json(const Page *page)
     for (unsigned i = 0; i < measures->sites->len; i++) {
         const SiteMeasure *site = measures->sites->pdata[i];
         Place place = site->name.place;
-        json_array_append_new(sites, json_pack("[o i i o i i i i f f]", trail_json(page, place), place.address,
+        json_array_append_new(sites, json_pack("[o i i o i i i i f]", trail_json(page, place), place.address,
                                                place.bank, report_json_text(place.disassembly ? place.disassembly : ""),
                                                site->most ? (int)site->least : 0, (int)site->most,
                                                site->most ? (int)site->first_end : 0, (int)site->last_end,
-                                               per_frame(measures, site->runs), per_frame(measures, site->cycles)));
+                                               per_frame(measures, site->cycles)));
     }
     return sites;
 }
 
-static json_t *routines_json(const Measures *measures)
+/* For each routine, its shares of the work in the frames that can be opened, added up. */
+static double *prominence_of(const Dossier *dossier)
 {
+    double *prominence = g_new0(double, dossier->measures->routines->len + 1);
+    for (unsigned i = 0; i < dossier->exhibits->len; i++) {
+        const Exhibit *exhibit = &g_array_index(dossier->exhibits, Exhibit, i);
+        double work = (double)MAX(beam_map_work(exhibit->map), 1);
+        for (unsigned at = 0; at < exhibit->map->steps->len; at++)
+            if (beam_step(exhibit->map, at)->kind == STEP_WORKS)
+                prominence[((const Routine *)exhibit->routines->pdata[at])->number] +=
+                    beam_step(exhibit->map, at)->cycles / work;
+    }
+    return prominence;
+}
+
+static json_t *routines_json(const Dossier *dossier)
+{
+    const Measures *measures = dossier->measures;
+    g_autofree double *prominence = prominence_of(dossier);
     json_t *routines = json_array();
     for (unsigned i = 0; i < measures->routines->len; i++) {
         const Routine *routine = measures->routines->pdata[i];
-        json_array_append_new(routines,
-                              json_pack("{so si sf sf si sf}", "name", report_json_text(routine->name), "site",
-                                        (int)routine->start->number, "cycles", per_frame(measures, routine->cycles),
-                                        "waiting", per_frame(measures, routine->waiting_cycles), "most",
-                                        (int)routine->most_cycles, "calls", per_frame(measures, routine->calls)));
+        json_array_append_new(
+            routines, json_pack("{so si sf sf si sf sf}", "name", report_json_text(routine->name), "site",
+                                (int)routine->start->number, "cycles", per_frame(measures, routine->cycles), "waiting",
+                                per_frame(measures, routine->waiting_cycles), "most", (int)routine->most_cycles,
+                                "calls", per_frame(measures, routine->calls), "prominence", prominence[i]));
     }
     return routines;
 }
@@ -152,7 +169,7 @@ static json_t *data_json(const Page *page, const Proof *proof)
                         "inksPerCell", geometry->inks_per_cell, "firstLine", (int)geometry->first_line, "cyclesPerCell",
                         (int)geometry->cycles_per_cell, "series", "lines", series_json(&dossier->lines), "budget",
                         series_json(&dossier->budget), "pace", series_json(&dossier->pace), "sites", sites_json(page),
-                        "routines", routines_json(measures), "slacks", slacks_json(page), "sampledFrames",
+                        "routines", routines_json(dossier), "slacks", slacks_json(page), "sampledFrames",
                         (int)measures->sampled_frames, "frameCycles", per_frame(measures, measures->sampled_cycles)));
     json_object_set_new(data, "exhibits", exhibits_json(dossier));
     if (proof)

@@ -165,11 +165,8 @@ static void put_frame(Trace *trace, Camera *camera, const Report *report)
     put_code(trace, routines, slices);
     if (map->bus->len)
         put_bus(trace, slices);
-    json_int_t working = 0;
-    for (unsigned i = 0; i < map->steps->len; i++)
-        working += step_waits(beam_step(map, i)) ? 0 : beam_step(map, i)->cycles;
     begin_event(trace, 'C', TRACK_FRAMES, "frame", 0);
-    end_event(trace, json_pack("{si sI}", "lines", (int)map->lines, "cycles of work", working));
+    end_event(trace, json_pack("{si sI}", "lines", (int)map->lines, "cycles of work", (json_int_t)beam_map_work(map)));
     put_findings(trace, report, camera->geometry.cycles_per_cell);
 }
 

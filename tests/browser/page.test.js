@@ -70,9 +70,14 @@ function row(page, source, mark) {
 
 async function stagePixel(page, { x, y }) {
   await page.evaluate("new Promise(requestAnimationFrame)");
-  return page
-    .locator("#stage")
-    .evaluate((canvas, at) => [...canvas.getContext("2d").getImageData(...at, 1, 1).data], [x, y]);
+  return page.locator("#stage").evaluate(
+    (canvas, at) => {
+      const copy = canvas.cloneNode().getContext("2d");
+      copy.drawImage(canvas, 0, 0);
+      return [...copy.getImageData(...at, 1, 1).data];
+    },
+    [x, y],
+  );
 }
 
 const ATARI = [76, 262],

@@ -15,7 +15,7 @@ const HUES = {
 };
 const ROUTINE_HUES = [HUES.sky, HUES.orange, HUES.green, HUES.purple, HUES.yellow, HUES.blue, HUES.vermilion];
 /** In the order of BusUser. */
-const BUS_HUES = [HUES.idle, HUES.sky, HUES.yellow, HUES.vermilion, HUES.blue, HUES.purple, HUES.green, HUES.grey];
+const BUS_HUES = [HUES.idle, "#47597a", HUES.yellow, HUES.vermilion, HUES.green, HUES.purple, HUES.sky, HUES.grey];
 const BLITTER_WAIT_HUE = "#6b4a38";
 
 /**
@@ -84,6 +84,16 @@ function range(least, most) {
 /** @param {number} number @param {number} digits */
 function hex(number, digits) {
   return `$${number.toString(16).toUpperCase().padStart(digits, "0")}`;
+}
+
+/** @param {string} path */
+function baseName(path) {
+  return path.replace(/.*[/\\]/, "");
+}
+
+/** What stands between backquotes becomes code. @param {string} message */
+function marked(message) {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", {}, part) : part));
 }
 
 /** @param {number} share */

@@ -39,20 +39,25 @@ class Bench {
     const { run } = this;
     for (const choice of byId("layers").querySelectorAll("button"))
       choice.setAttribute("aria-pressed", `${choice.value === layer}`);
-    const routines = run.ranking.slice(0, ROUTINE_HUES.length).map(({ name }, rank) => [ROUTINE_HUES[rank], name]);
-    if (run.ranking.length > routines.length) routines.push([HUES.grey, "other code"]);
-    if (this.frame?.steps.some(({ kind }) => kind === STEP.pollsBlitter))
-      routines.push([BLITTER_WAIT_HUE, "waiting for the blitter"]);
+    const present = new Set(this.frame?.steps.map((step) => run.hueOf(step)));
+    const routines = [
+      ...run.ranking.slice(0, ROUTINE_HUES.length).map(({ name }, rank) => [ROUTINE_HUES[rank], name]),
+      [HUES.grey, "other code"],
+      [BLITTER_WAIT_HUE, "waiting for the blitter"],
+      [HUES.idle, "waiting"],
+    ];
+
     const keys =
       layer === "bus"
         ? (run.data.busUsers ?? []).map(({ name }, user) => [BUS_HUES[user], name])
-        : [...routines, [HUES.idle, "waiting"]];
+        : routines.filter(([hue]) => present.has(hue));
     byId("legend").replaceChildren(...keys.map(([hue, name]) => make("li", {}, swatch(hue), name)));
     this.stage.shown = layer;
     this.stage.redraw();
   }
 
-  /** Opens a frame, with the beam at the finding or else in the middle. @param {number} index @param {FindingData} [finding] */
+  /** Opens a frame, with the beam at the finding or else in the middle.
+   * @param {number} index @param {FindingData} [finding] */
   async open(index, finding) {
     this.picker.value = `${index}`;
     const frame = await this.run.unpackFrame(index);
@@ -62,7 +67,8 @@ class Bench {
     this.showLayer(this.stage.shown);
     const fault = finding ?? frame.findings[0],
       { columns, lines } = frame.about;
-    const spot = (fault && this.run.spotOf(fault)) ?? this.keptSpot ?? { column: columns * 0.62, line: lines / 2 };
+    const spot = (fault && this.run.spotOf(fault, frame.about)) ??
+      this.keptSpot ?? { column: columns * 0.62, line: lines / 2 };
     this.pointAtSpot(this.stage.within(spot.column, spot.line), true);
     this.stage.reveal(spot);
     if (fault) this.showTrail(this.run.trailOf(fault));
@@ -119,8 +125,9 @@ class Bench {
     const spans = steps.length ? steps : moves.map(({ cell }) => ({ cell: Math.max(cell - 2, 0), end: cell + 1 }));
     const runs = steps.filter(({ kind }) => kind !== STEP.held);
     const cycles = runs.reduce((total, step) => total + step.cycles, 0);
+    const count = counted(runs.length, sites.size > 1 ? "instruction" : "run");
     byId("lit").textContent = runs.length
-      ? `Line ${line}: ${counted(runs.length, sites.size > 1 ? "instruction" : "run")}, ${counted(cycles, "cycle")} in this frame`
+      ? `Line ${line}: ${count}, ${counted(cycles, "cycle")} in this frame`
       : moves.length
         ? `Line ${line}: ${counted(moves.length, "copper move")} in this frame`
         : sites.size
@@ -136,7 +143,7 @@ class Bench {
     if (!trail.length) return null;
     const [file, line] = trail[0],
       { name } = this.run.files[file];
-    return button("link", text ?? `${name.replace(/.*[/\\]/, "")}:${line}`, () => {
+    return button("link", text ?? `${baseName(name)}:${line}`, () => {
       this.source.show(file, line);
       this.pointAtLine(file, line, true);
       this.source.element.focus({ preventScroll: true });

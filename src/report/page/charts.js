@@ -47,12 +47,12 @@ function chartBlock({ title, series, isShare }, frames) {
     isFlat = !isShare && least === most;
   const label = (/** @type {number} */ value) => (isShare ? percent(value / PER_MILLE) : grouped(value));
   const span = (/** @type {number[]} */ [from, to]) => (from === to ? label(from) : `${label(from)} to ${label(to)}`);
-  const step = isShare ? 250 * roundStep(most / 1500) : roundStep((most - least) / 4);
-  const low = isShare ? 0 : Math.ceil(least / step - 1) * step;
+  const step = isShare ? 250 * roundStep(most / 1500) : roundStep((most - least) / 3);
+  const low = isShare ? 0 : Math.max(Math.ceil(least / step - 1) * step, 0);
   const high = isShare ? Math.max(PER_MILLE, most) * 1.08 : Math.floor(most / step + 1) * step;
-  const plot = make("div", { class: isFlat ? "plot flat" : "plot" });
+  const plot = make("div", { class: isFlat ? "plot flat" : isShare ? "plot" : "plot low" });
   for (let value = low; value <= high; value += step)
-    if (value >= 0 && (!isFlat || value === least))
+    if (!isFlat || value === least)
       plot.append(
         make(
           "div",
@@ -131,6 +131,12 @@ function showCharts(bench) {
       ...charts.map(({ block }) => block),
       charts.length ? axis : make("p", { class: "quiet" }, "The run ended before start-up was over."),
       chips,
+      run.data.check.explored &&
+        make(
+          "p",
+          { class: "note" },
+          "The charts are of the run without input. A frame that is marked “in play” is from a game that the check played.",
+        ),
     ),
   );
 }

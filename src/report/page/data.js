@@ -1,7 +1,7 @@
 // Unpacks what page.c and page_frames.c wrote.
 
 /** As StepKind. */
-const STEP = { works: 0, interrupted: 1, polls: 2, pollsBlitter: 3, held: 4 };
+const STEP = { works: 0, polls: 1, pollsBlitter: 2, held: 3 };
 
 /** @param {Packed} text */
 async function unpack(text) {
@@ -45,7 +45,7 @@ class Run {
     this.data = data;
     this.isAmiga = data.check.machine === "amiga500";
     /** @type {Site[]} */
-    this.sites = data.sites.map(([trail, address, bank, disassembly, least, most, firstEnd, lastEnd, , cycles]) => ({
+    this.sites = data.sites.map(([trail, address, bank, disassembly, least, most, firstEnd, lastEnd, cycles]) => ({
       trail,
       address,
       bank,
@@ -58,7 +58,9 @@ class Run {
     }));
     this.files = data.files.map(({ name, text }) => ({ name, lines: text.split("\n") }));
     this.listBareCode();
-    this.ranking = [...data.routines].sort((one, other) => other.most - one.most);
+    this.ranking = data.routines
+      .filter(({ prominence }) => prominence)
+      .sort((one, other) => other.prominence - one.prominence);
     this.hues = data.routines.map((routine) => ROUTINE_HUES[this.ranking.indexOf(routine)] ?? HUES.grey);
   }
 
@@ -97,7 +99,7 @@ class Run {
   /** @param {Step} step */
   hueOf(step) {
     if (step.kind === STEP.pollsBlitter) return BLITTER_WAIT_HUE;
-    return step.kind > STEP.interrupted ? HUES.idle : this.hues[step.routine];
+    return step.kind !== STEP.works ? HUES.idle : this.hues[step.routine];
   }
 
   /** @param {number} ink */
@@ -152,11 +154,13 @@ class Run {
     };
   }
 
-  /** Where the fault happened, or null. @param {FindingData} finding @returns {Spot | null} */
-  spotOf({ scanline, cycle }) {
+  /** Where in this frame the fault happened, or null.
+   * @param {FindingData} finding @param {ExhibitData} about @returns {Spot | null} */
+  spotOf({ frame, scanline, cycle }, about) {
+    if (scanline === null || frame !== about.frame) return null;
     // The Amiga's counters turn three slots before the line ends. On the 2600 it is the cycle after the access.
     const column = (cycle ?? 0) / this.data.geometry.cyclesPerCell - (this.isAmiga ? 3 : 1);
-    return scanline === null ? null : { column: Math.max(column, 0) + 0.5, line: scanline };
+    return { column: Math.max(column, 0) + 0.5, line: scanline % about.lines };
   }
 
   /** @param {number} index */

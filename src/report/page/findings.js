@@ -5,7 +5,7 @@ function compareStills(run, actual, bent) {
   const [top, rows] = run.data.visible ?? [0, actual.rows],
     { width } = actual;
   const image = run.imageOf(actual),
-    marked = [...rgbOf(HUES.yellow), 255];
+    mark = [...rgbOf(HUES.yellow), 255];
   const pixels = new Set(),
     halves = run.isAmiga ? 2 : 1;
   let [left, right, first, last] = [width, 0, actual.rows, 0];
@@ -16,7 +16,7 @@ function compareStills(run, actual, bent) {
       image.data.fill((image.data[4 * at] + image.data[4 * at + 1] + image.data[4 * at + 2]) / 9, 4 * at, 4 * at + 3);
       continue;
     }
-    image.data.set(marked, 4 * at);
+    image.data.set(mark, 4 * at);
     pixels.add(Math.floor(at / halves));
     [left, right, first, last] = [Math.min(left, x), Math.max(right, x), Math.min(first, y), y];
   }
@@ -28,7 +28,20 @@ function compareStills(run, actual, bent) {
     width: Math.round(share * width),
     height: Math.round(share * rows),
   };
-  return { image, pixels: pixels.size, whole, near: pixels.size && share < 0.8 ? near : whole };
+  const verdict = pixels.size ? `${counted(pixels.size, "pixel")} ${pixels.size === 1 ? "differs" : "differ"}` : "";
+  return { image, verdict, whole, near: pixels.size && share < 0.8 ? near : whole };
+}
+
+/** Where only the lengths differ: the longer frame, with the lines that the other lacks marked.
+ * @param {Run} run @param {Still} actual @param {Still} bent */
+function compareLengths(run, actual, bent) {
+  const [shorter, longer] = [actual, bent].sort((one, other) => one.rows - other.rows);
+  const { image } = compareStills(run, longer, longer),
+    mark = [...rgbOf(HUES.yellow), 255];
+  for (let at = shorter.inks.length; at < longer.inks.length; at++) image.data.set(mark, 4 * at);
+  const whole = { x: 0, y: 0, width: longer.width, height: longer.rows + 8 };
+  const lines = counted(longer.rows - shorter.rows, "line");
+  return { image, whole, near: whole, verdict: `${lines} ${longer === actual ? "longer" : "shorter"}` };
 }
 
 /** @param {[ImageData, string][]} pictures @param {Box} box */
@@ -44,7 +57,9 @@ function figures(pictures, { x, y, width, height }) {
 async function evidencePanel(run, evidence) {
   const actual = await unpackStill(evidence.actual),
     bent = await unpackStill(evidence.bent);
-  const { image, pixels, whole, near } = compareStills(run, actual, bent);
+  const pixels = compareStills(run, actual, bent);
+  const { image, verdict, whole, near } =
+    pixels.verdict || actual.rows === bent.rows ? pixels : compareLengths(run, actual, bent);
   const lengths = actual.rows === bent.rows ? ["", ""] : [actual, bent].map(({ rows }) => `, ${rows} lines`);
   /** @type {[ImageData, string][]} */
   const pictures = [
@@ -53,7 +68,7 @@ async function evidencePanel(run, evidence) {
       run.imageOf(bent),
       `${evidence.bentIsWorse ? "As it may be on another machine" : "Without the fault"}${lengths[1]}`,
     ],
-    [image, pixels === 1 ? "1 pixel differs" : `${pixels ? grouped(pixels) : "No"} pixels differ`],
+    [image, verdict || "No pixel differs"],
   ];
   const grid = make("div", { class: "figures" }, ...figures(pictures, near));
   const toggle = make("input", { type: "checkbox" });
@@ -107,7 +122,7 @@ async function findingCard(bench, finding) {
       placeLink(bench, finding),
       make("span", { class: "quiet" }, when),
     ),
-    make("h3", {}, finding.message),
+    make("h3", {}, ...marked(finding.message)),
     code && make("pre", {}, code.trim()),
     make(
       "ul",
@@ -116,14 +131,17 @@ async function findingCard(bench, finding) {
         make(
           "li",
           {},
-          note.message,
+          ...marked(note.message),
           " ",
           (note.line !== finding.line || note.file !== finding.file) && placeLink(bench, note),
         ),
       ),
     ),
     opens && button("button", "Open in the beam map", () => bench.visit(exhibit, finding)),
-    input === run.data.input && input !== "none" && make("p", { class: "note" }, `With --input ${input}`),
+    input === run.data.input &&
+      input !== "none" &&
+      input.length < 200 &&
+      make("p", { class: "note" }, `With --input ${input}`),
   );
   const panel = evidence ? await evidencePanel(run, evidence) : opens && (await framePanel(bench, exhibit));
   return make(

@@ -25,7 +25,7 @@ function writeRow(bench, frame, write) {
 function stepRow(bench, step) {
   if (!step) return make("div", { class: "now quiet" }, "No instruction begins in this frame by here.");
   const { run } = bench;
-  const doing = ["", ", then an interrupt", ", waiting", ", waiting for the blitter", " held by WSYNC"][step.kind];
+  const doing = ["", ", waiting", ", waiting for the blitter", " held by WSYNC"][step.kind];
   return make(
     "div",
     { class: "now" },

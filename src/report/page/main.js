@@ -37,7 +37,7 @@ async function main() {
   for (const id of ["plain", "main", "nav", "verdict"]) byId(id).hidden = id === "plain";
   const bench = new Bench(run),
     { exhibits, check } = run.data;
-  const fault = check.findings.find(({ exhibit }) => exhibits[exhibit]);
+  const fault = check.findings.find(({ severity, exhibit }) => severity === "error" && exhibits[exhibit]);
   const first = fault?.exhibit ?? exhibits.findLastIndex((exhibit) => exhibit?.input === run.data.input);
   if (first >= 0) await bench.open(first, fault);
   await showFindings(bench);

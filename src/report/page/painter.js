@@ -59,7 +59,7 @@ class Painter {
       cells = image.width * image.height;
     for (const step of this.frame.steps) {
       // Each instruction keeps its own shade, so that a loop's rhythm shows.
-      const shade = step.kind > STEP.interrupted ? 1 : 1 - ((step.site.address * 0.618) % 1) * 0.32;
+      const shade = step.kind !== STEP.works ? 1 : 1 - ((step.site.address * 0.618) % 1) * 0.32;
       const rgba = [...rgbOf(this.run.hueOf(step)).map((level) => level * shade), 255];
       for (let cell = step.cell; cell < Math.min(step.end, cells); cell++) image.data.set(rgba, 4 * cell);
     }
@@ -121,6 +121,7 @@ class Painting {
     const { layers, screen, height } = this.painter,
       all = { x: 0, y: 0, width: this.columns, height };
     this.layer(shown === "bus" ? layers.bus : layers.code, all, shown === "picture" ? 0.62 : 1);
+    if (shown === "bus") return;
     this.context.globalCompositeOperation = shown === "picture" ? "source-over" : "screen";
     this.layer(layers.picture, screen, shown === "picture" ? 1 : 0.2);
     this.context.globalCompositeOperation = "source-over";
@@ -177,7 +178,7 @@ class Painting {
     context.fillRect(x, y, width, height);
     const left = Math.max(x, area.x) + 2,
       room = Math.floor((x + width - left) / context.measureText("0").width);
-    const isDark = step.kind > STEP.interrupted || hue === HUES.blue;
+    const isDark = step.kind !== STEP.works || hue === HUES.blue;
     context.fillStyle = isDark ? "#dfe4ec" : SCREEN;
     const text = step.kind === STEP.held ? "held by WSYNC" : run.codeOf(step.site);
     if (room >= 3) context.fillText(text.slice(0, room), left, y + height / 2 + 0.5);
@@ -227,6 +228,7 @@ class Painting {
     const { context, area } = this,
       x = this.x(column),
       y = this.y(line + (this.isOpen ? 0.7 : 0.5));
+    if (x < area.x || y < area.y || x > area.x + area.width || y > area.y + area.height) return;
     context.beginPath();
     context.arc(x, y, 8, 0, 2 * Math.PI);
     for (const [colour, width] of /** @type {const} */ ([
@@ -278,13 +280,21 @@ class Painting {
     context.font = `10px ${MONO}`;
     const across = roundStep(24 / view.cell),
       down = roundStep(19 / view.line);
-    for (let column = Math.ceil(view.x / across) * across; column < this.columns; column += across) {
+    for (
+      let column = Math.ceil(view.x / across) * across;
+      column < this.columns && this.x(column) < area.x + area.width - 20;
+      column += across
+    ) {
       context.fillRect(this.x(column), area.y - 12, 1, 12);
       context.fillText(`${column}`, this.x(column) + 3, area.y - 8);
     }
     context.textAlign = "right";
     for (let line = Math.ceil((view.y - 0.4) / down) * down; line < this.endLine; line += down)
-      context.fillText(`${Math.abs(line)}`, area.x - 6, Math.max(this.y(line + 0.5), area.y + 4));
+      context.fillText(
+        `${Math.abs(line)}`,
+        area.x - 6,
+        clamp(this.y(line + 0.5), area.y + 4, area.y + area.height - (this.isOpen ? -this.view.line : 6)),
+      );
     context.textAlign = "left";
   }
 }

@@ -22,9 +22,9 @@ function showProfile(bench) {
     { routines, frameCycles, sampledFrames } = run.data;
   const waiting = routines.reduce((total, routine) => total + routine.waiting, 0);
   const ranked = routines
-    .filter(({ most }) => most)
+    .filter(({ cycles, most, prominence }) => cycles || prominence || most > frameCycles / 100)
     .sort((one, other) => other.cycles - one.cycles || other.most - one.most);
-  const longest = Math.max(ranked[0]?.cycles ?? 0, waiting, 1),
+  const longest = ranked[0]?.cycles || 1,
     share = (/** @type {number} */ cycles) => percent(cycles / (frameCycles || 1));
   const rows = ranked.map((routine) => {
     const { name, site, cycles, most, calls } = routine,
@@ -40,7 +40,7 @@ function showProfile(bench) {
   });
   rows.unshift([
     make("span", { class: "quiet" }, swatch(HUES.idle), "waiting"),
-    bar(waiting / longest, "var(--rule)"),
+    "",
     share(waiting),
     grouped(waiting),
     "",

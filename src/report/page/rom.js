@@ -11,7 +11,7 @@ function isSplit({ kind, address, size }) {
 function romPiece(bench, span, start) {
   const first = Math.max(span.offset - start, 0),
     bytes = Math.min(span.offset + span.size - start, PAGE_BYTES) - first;
-  const text = bytes >= 14 ? span.label : "",
+  const text = bytes >= 12 ? span.label : "",
     piece = bench.link(span.trail, text) ?? make("div", {}, text);
   piece.className = `kind-${isSplit(span) ? "split" : span.kind}`;
   piece.style.cssText = `left: ${first / 2.56}%; width: ${bytes / 2.56}%`;
@@ -48,14 +48,22 @@ function showRom(bench) {
   const bytesOf = (/** @type {string} */ kind) =>
     rom.reduce((total, span) => total + (span.kind === kind ? span.size : 0), 0);
   const pages = make("div", { class: "scroll" });
-  for (let start = 0, origin = 0; start < size; start += PAGE_BYTES) {
+  for (let start = 0, origin = 0, bytes = 0; start < size; start += bytes) {
     const spans = rom.filter((span) => span.offset < start + PAGE_BYTES && span.offset + span.size > start);
     const placed = spans.find(({ address }) => address >= 0);
     if (placed) origin = placed.address - placed.offset;
     else if (start % BANK_BYTES === 0) origin = 0x10000 - Math.min(size, BANK_BYTES) - start;
     if (size > BANK_BYTES && start % BANK_BYTES === 0)
       pages.append(make("h3", {}, `From ${hex(start, 4)} in the file`));
-    pages.append(romRow(bench, spans, start, origin));
+    // Empty pages that follow each other in a bank share a row.
+    const end = Math.min(spans[0].offset + spans[0].size, start - (start % BANK_BYTES) + BANK_BYTES);
+    bytes = PAGE_BYTES * Math.max(spans[0].kind === "free" ? Math.floor((end - start) / PAGE_BYTES) : 1, 1);
+    const row = romRow(bench, spans, start, origin);
+    if (bytes > PAGE_BYTES) {
+      row.querySelector(".kind-free")?.append(`${bytes / PAGE_BYTES} empty pages`);
+      row.lastElementChild?.replaceChildren(`${bytes} free`);
+    }
+    pages.append(row);
   }
   const keys = [
     ["code", "code"],

@@ -1,7 +1,8 @@
 // The source, with what was measured and proved in its margin.
 
 const ROW_PIXELS = 19,
-  CHUNK_ROWS = 100;
+  CHUNK_ROWS = 100,
+  LONG_FILE_ROWS = 1000;
 const VERDICT_SIGNS = { proved: "✓", unknown: "?", violated: "✗" };
 
 /** @typedef {object} Margin
@@ -17,7 +18,7 @@ function claimText({ kind, verdict, from, least, most, limit, reason }, rangesHo
     ? `${most === null ? `${least} or more` : range(least, most)} ${kind === "frame" ? "lines" : "cycles"}`
     : "";
   const what = [kind, from?.line && `from line ${from.line}`].filter(Boolean).join(" ");
-  return [`${verdict}: ${what}`, size && (limit ? `${size} of ${limit}` : size), reason].filter(Boolean).join("; ");
+  return [`${verdict}: ${what}`, reason ?? (size && limit ? `${size} of ${limit}` : size)].filter(Boolean).join("; ");
 }
 
 /** @param {string} text @param {boolean} isC */
@@ -47,10 +48,24 @@ class SourcePane {
     this.file = -1;
     this.line = 0;
     this.fillMargins();
-    this.picker.append(...run.files.map(({ name }) => make("option", {}, name)));
+    this.picker.append(
+      ...run.files.map(({ name }) =>
+        make(
+          "option",
+          { title: name },
+          run.files.filter((file) => baseName(file.name) === baseName(name)).length > 1 ? name : baseName(name),
+        ),
+      ),
+    );
     this.picker.addEventListener("change", () => this.open(this.picker.selectedIndex));
     this.listen();
-    if (run.files.length) this.open(0);
+    if (run.files.length)
+      this.open(
+        Math.max(
+          run.files.findIndex(({ name }) => name === run.data.check.file),
+          0,
+        ),
+      );
   }
 
   /** @param {Trail} trail @param {(margin: Margin, use: number) => void} act */
@@ -88,7 +103,7 @@ class SourcePane {
         {
           class: "cycles",
           style: `--share: ${percent(Math.sqrt(Math.min(share * 8, 1)))}`,
-          title: `${counted(cycles, "cycle")} a frame, ${percent(share)}`,
+          title: `${counted(cycles, "cycle")} of work a frame, ${percent(share)}`,
         },
         range(least, most),
       ),
@@ -171,7 +186,13 @@ class SourcePane {
     );
     for (let first = 0; first < lines.length; first += CHUNK_ROWS) {
       const rows = lines.slice(first, first + CHUNK_ROWS).map((_, index) => this.row(file, first + index + 1));
-      sheet.append(make("div", { class: "chunk", style: `height: ${rows.length * ROW_PIXELS}px` }, ...rows));
+      sheet.append(
+        make(
+          "div",
+          { class: lines.length > LONG_FILE_ROWS ? "lazy" : "", style: `height: ${rows.length * ROW_PIXELS}px` },
+          ...rows,
+        ),
+      );
     }
     return sheet;
   }

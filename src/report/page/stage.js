@@ -195,10 +195,10 @@ class Stage {
     if (this.showsWrites || painting.isOpen) painting.writes(painting.inView(painter.frame.writes));
     if (this.lit.length) painting.light(this.lit);
     if (this.spot) painting.cursor(this.spot);
-    for (const finding of painter.frame.findings) {
-      const spot = this.run.spotOf(finding);
-      if (spot && finding.frame === painter.frame.about.frame) painting.fault(spot, finding.rule);
-    }
     painting.rulers();
+    for (const finding of painter.frame.findings) {
+      const spot = this.run.spotOf(finding, painter.frame.about);
+      if (spot) painting.fault(spot, finding.rule);
+    }
   }
 }

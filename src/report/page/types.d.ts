@@ -80,6 +80,7 @@ interface RoutineData {
   waiting: number;
   most: number;
   calls: number;
+  prominence: number;
 }
 
 interface Data {
@@ -97,7 +98,7 @@ interface Data {
   geometry: { firstColumn: number; inksPerCell: number; firstLine: number; cyclesPerCell: number };
   registers: (string | null)[];
   series: { lines: SeriesData; budget: SeriesData; pace: SeriesData };
-  sites: [Trail, number, number, string, number, number, number, number, number, number][];
+  sites: [Trail, number, number, string, number, number, number, number, number][];
   routines: RoutineData[];
   slacks: { trail: Trail; deadline: string; cycles: number }[];
   sampledFrames: number;

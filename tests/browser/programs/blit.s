@@ -12,7 +12,7 @@ Start   lea     $dff000,a5
         moveq   #0,d7
 Frame   move.l  4(a5),d0
         and.l   #$1ff00,d0      ; wait
-        cmp.l   #300<<8,d0
+        cmp.l   #200<<8,d0
         bne.s   Frame
 Work    bsr.s   Copy
         moveq   #9,d1
