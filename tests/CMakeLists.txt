@@ -31,3 +31,5 @@ if(NOT CHROMIUM OR NOT NODE OR NOT EXISTS ${PROJECT_SOURCE_DIR}/node_modules/pla
   message(STATUS "Chromium, Node.js or `npm ci` is missing: the page will not be tested")
   set_tests_properties(test_page PROPERTIES DISABLED ON)
 endif()
+
+target_compile_options(test_play_hands PRIVATE ${SDL_HEADERS})

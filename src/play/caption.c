@@ -17,9 +17,9 @@ static void put(Caption *caption, Colour colour, char letter)
     enum { DOTS = 3 };
     GArray *cells = caption->cells;
     if (cells->len < caption->columns * caption->max_rows) {
-        Cell cell = {g_ascii_isgraph(letter) ? letter : (char)' ', colour};
+        Cell cell = {letter, colour};
         g_array_append_val(cells, cell);
-    } else if (g_ascii_isgraph(letter)) {
+    } else if (letter != ' ') {
         for (unsigned i = MAX(cells->len, DOTS) - DOTS; i < cells->len; i++)
             g_array_index(cells, Cell, i) = (Cell){'.', TEXT_FAINT};
     }
@@ -38,6 +38,9 @@ void caption_add(Caption *caption, Colour colour, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *valid = g_utf8_make_valid(text, -1), *ascii = g_str_to_ascii(valid, "C");
+    for (char *at = ascii; *at; at++)
+        if (!g_ascii_isgraph(*at) && *at != '\n')
+            *at = ' ';
     for (const char *at = ascii; *at; at++) {
         size_t word = at == ascii || at[-1] == ' ' ? strcspn(at, " \n") : 0;
         unsigned column = caption->cells->len % caption->columns;
