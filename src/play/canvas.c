@@ -17,11 +17,15 @@ double colour_clock_aspect(Tv tv)
     return tv == TV_PAL ? 14.75 / 2 / 3.546895 : 135.0 / 11 / 2 / 3.579545;
 }
 
-Colour ink_colour(const Picture *picture, uint16_t ink)
+void canvas_paint_inks(Colour *pixels, const Picture *picture, const uint16_t *inks, unsigned count, unsigned zoom)
 {
     uint8_t rgb[RGB];
-    ink_rgb(picture->palette, ink, rgb);
-    return (Colour)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
+    for (unsigned x = 0; x < count; x++) {
+        if (!x || inks[x] != inks[x - 1])
+            ink_rgb(picture->palette, inks[x], rgb);
+        for (unsigned copy = 0; copy < zoom; copy++)
+            *pixels++ = (Colour)(rgb[0] << 16 | rgb[1] << 8 | rgb[2]);
+    }
 }
 
 void canvas_show_picture(Canvas *canvas, const Picture *picture, Tv tv)
@@ -33,17 +37,11 @@ void canvas_show_picture(Canvas *canvas, const Picture *picture, Tv tv)
     canvas_resize(canvas, view.width * view.zoom_x, view.rows * view.zoom_y);
     canvas->aspect = colour_clock_aspect(tv) * picture->width * picture->pixel_width / 2 / picture->visible_rows;
     g_autofree uint16_t *inks = g_new(uint16_t, view.width);
-    Colour *pixel = canvas->pixels, colour = 0;
-    unsigned last_ink = INKS;
     for (unsigned y = 0; y < view.rows; y++) {
+        Colour *row = canvas->pixels + y * view.zoom_y * canvas->width;
         view_row(&view, &unstretched, y, inks);
-        for (unsigned x = 0; x < view.width; x++) {
-            colour = inks[x] == last_ink ? colour : ink_colour(picture, inks[x]);
-            last_ink = inks[x];
-            for (unsigned copy = 0; copy < view.zoom_x; copy++)
-                *pixel++ = colour;
-        }
-        for (unsigned copy = 1; copy < view.zoom_y; copy++, pixel += canvas->width)
-            memcpy(pixel, pixel - canvas->width, canvas->width * sizeof *pixel);
+        canvas_paint_inks(row, picture, inks, view.width, view.zoom_x);
+        for (unsigned copy = 1; copy < view.zoom_y; copy++)
+            memcpy(row + copy * canvas->width, row, canvas->width * sizeof *row);
     }
 }

@@ -18,4 +18,5 @@ void canvas_show_picture(Canvas *canvas, const Picture *picture, Tv tv);
 
 /* The width of a colour clock on the screen, in scanlines. It is a 2600's pixel, and two of an Amiga's. */
 double colour_clock_aspect(Tv tv);
-Colour ink_colour(const Picture *picture, uint16_t ink);
+/* Writes each of the picture's inks `zoom` times. */
+void canvas_paint_inks(Colour *pixels, const Picture *picture, const uint16_t *inks, unsigned count, unsigned zoom);

@@ -198,10 +198,13 @@ Action hands_take_event(Hands *hands, const SDL_Event *event)
     case SDL_MOUSEBUTTONDOWN: press_mouse(hands, event->button.button); break;
     case SDL_MOUSEBUTTONUP: hands->clicks_down &= ~buttons_of_click(hands, event->button.button); break;
     case SDL_MOUSEMOTION:
+        hands->is_pointing = !hands->has_mouse;
+        hands->pointer = (SDL_Point){event->motion.x, event->motion.y};
         hands->mouse_dx += hands->has_mouse ? event->motion.xrel : 0;
         hands->mouse_dy += hands->has_mouse ? event->motion.yrel : 0;
         break;
     case SDL_WINDOWEVENT:
+        hands->is_pointing &= event->window.event != SDL_WINDOWEVENT_LEAVE;
         if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST)
             hands_let_mouse_go(hands);
         break;

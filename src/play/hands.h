@@ -32,6 +32,8 @@ typedef struct {
     bool down[SDL_NUM_SCANCODES], tapped[SDL_NUM_SCANCODES];
     uint32_t clicks_down, clicks_tapped, flipped; /* a bit for each Button */
     int mouse_dx, mouse_dy;                       /* not yet given to the machine */
+    bool is_pointing;                             /* the mouse is over the window, and not taken */
+    SDL_Point pointer;
     SDL_GameController *controllers[STICKS];
 } Hands;
 

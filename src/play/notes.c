@@ -43,7 +43,7 @@ static void describe_stop(Caption *notes, const Take *take)
 
 static void describe_finding(Caption *notes, const Finding *finding)
 {
-    Colour colour = finding->severity == SEVERITY_ERROR ? TEXT_ERROR : TEXT_WARNING;
+    Colour colour = severity_colour(finding->severity);
     if (finding->place.line)
         add_place(notes, colour, finding->place.line);
     else if (finding->place.address != NO_ADDRESS)
@@ -65,13 +65,13 @@ void notes_describe(Caption *notes, const Session *session, unsigned finding)
         describe_finding(notes, session->findings->pdata[finding]);
 }
 
-static void add_count(Caption *status, const Session *session, Severity severity, Colour colour)
+static void add_count(Caption *status, const Session *session, Severity severity)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < session->findings->len; i++)
         count += ((const Finding *)session->findings->pdata[i])->severity == severity;
     if (count)
-        caption_add(status, colour, "%u %s%s  ", count, severity_name(severity), plural(count));
+        caption_add(status, severity_colour(severity), "%u %s%s  ", count, severity_name(severity), plural(count));
 }
 
 void notes_status(Caption *status, const Session *session, const char *mode)
@@ -88,8 +88,8 @@ void notes_status(Caption *status, const Session *session, const char *mode)
     mode = errand_is_out(&session->reload.errand) ? "building" : mode;
     if (mode)
         caption_add(status, TEXT_GOOD, "%s  ", mode);
-    add_count(status, session, SEVERITY_ERROR, TEXT_ERROR);
-    add_count(status, session, SEVERITY_WARNING, TEXT_WARNING);
+    add_count(status, session, SEVERITY_ERROR);
+    add_count(status, session, SEVERITY_WARNING);
     if (status->cells->len + strlen(HINT) <= status->columns)
         caption_add(status, TEXT_FAINT, "%*s", (int)(status->columns - status->cells->len), HINT);
 }

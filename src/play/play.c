@@ -3,6 +3,7 @@
 #include "media/screenshot.h"
 #include "play/hands.h"
 #include "play/notes.h"
+#include "play/overlay.h"
 #include "play/speaker.h"
 #include "play/window.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     Hands hands;
     Speaker speaker;
     Canvas canvas;
+    Overlay *overlay; /* NULL while it is off */
     bool paused, rewinding, helping, quitting;
     bool needs_drawing;
     unsigned finding; /* the index of the one that is shown */
@@ -101,6 +103,15 @@ static void go_back(Player *player, unsigned frames)
     session_go_to(player->session, frame - MIN(frames, frame));
 }
 
+static void toggle_overlay(Player *player)
+{
+    hands_let_mouse_go(&player->hands);
+    if (player->overlay)
+        overlay_free(g_steal_pointer(&player->overlay));
+    else
+        player->overlay = overlay_new();
+}
+
 static void act(Player *player, Action action)
 {
     switch (action) {
@@ -115,6 +126,7 @@ static void act(Player *player, Action action)
         go_back(player, 1);
         break;
     case ACTION_RESTART: session_restart(player->session); break;
+    case ACTION_BEAM_MAP: toggle_overlay(player); break;
     case ACTION_GO_TO_FINDING: go_to_finding(player); break;
     case ACTION_HELP: player->helping = !player->helping; break;
     case ACTION_FULL_SCREEN: window_toggle_full_screen(player->window); break;
@@ -166,16 +178,31 @@ static const char *mode_of(const Player *player)
     return player->hands.typing ? "typing" : player->options->record_path ? "recording" : NULL;
 }
 
+/* Returns whether the notes tell of a place on it. */
+static bool paint_canvas(Player *player, Caption *notes)
+{
+    const Take *take = player->session->take;
+    if (!player->overlay) {
+        canvas_show_picture(&player->canvas, &take->picture, take->build->target->tv);
+        return false;
+    }
+    Pointing at;
+    bool points = player->hands.is_pointing &&
+                  window_locate(player->window, &player->canvas, player->hands.pointer, &at.x, &at.y);
+    overlay_show(player->overlay, player->session, points ? &at : NULL, &player->canvas, notes);
+    return points;
+}
+
 static void draw(Player *player)
 {
     const Session *session = player->session;
     unsigned columns = window_columns(player->window);
     g_auto(Caption) notes = caption_new(columns, player->helping ? HELP_ROWS : NOTE_ROWS);
     g_auto(Caption) status = caption_new(columns, 1);
-    canvas_show_picture(&player->canvas, &session->take->picture, session->take->build->target->tv);
+    bool is_pointed_at = paint_canvas(player, &notes);
     if (player->helping) {
         caption_add(&notes, TEXT_PLAIN, "%s", hands_help(player->hands.amiga));
-    } else {
+    } else if (!is_pointed_at || session->build_error) {
         if (player->notice && !session->build_error)
             caption_add(&notes, TEXT_GOOD, "%s\n", player->notice);
         notes_describe(&notes, session, player->finding);
@@ -274,6 +301,7 @@ bool play_session(Session *session, const PlayOptions *options, GError **error)
     bool saved = began && save_recording(&player, error);
     speaker_close(&player.speaker);
     g_clear_pointer(&player.window, window_close);
+    g_clear_pointer(&player.overlay, overlay_free);
     g_free(player.canvas.pixels);
     g_free(player.notice);
     return saved;

@@ -87,6 +87,7 @@ Take *take_new(Build *build, bool hashing)
 void take_free(Take *take)
 {
     g_array_unref(take->keyframes);
+    g_bytes_unref(take->frame_start);
     take->machine->free(take->machine);
     build_release(take->build);
     g_free(take);
@@ -103,6 +104,11 @@ static void run_towards(Take *take, const InputScript *input, unsigned goal, Sou
     Machine *machine = take->machine;
     unsigned frames_left = goal - ++take->frame;
     bool looking = take->hashing || take->stop_frame || frames_left < DRAWN_FRAMES;
+    take->is_drawn = !frames_left || take->stop_frame;
+    if (take->is_drawn) {
+        g_bytes_unref(take->frame_start);
+        take->frame_start = machine->save(machine);
+    }
     machine->run_frame(machine, input_script_at(input, take->frame), looking ? &take->picture : NULL, sound);
     if (take->hashing)
         take->hash = picture_hash(&take->picture, take->hash);
@@ -130,11 +136,12 @@ static void go_back(Take *take, unsigned frame)
     take->hash = keyframe->hash;
     take->news = (News){0};
     take->stop_frame = 0;
+    take->is_drawn = false;
 }
 
 void take_seek(Take *take, const InputScript *input, unsigned frame, const atomic_bool *abandoned)
 {
-    if (frame < take->frame)
+    if (frame < take->frame + (take->is_drawn ? 0 : DRAWN_FRAMES))
         go_back(take, MAX(frame, DRAWN_FRAMES) - DRAWN_FRAMES);
     while (take->frame < frame && !take_has_ended(take) && !(abandoned && *abandoned))
         run_towards(take, input, frame, NULL);

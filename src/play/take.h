@@ -18,8 +18,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_release)
 typedef struct {
     Build *build;
     Machine *machine;
-    unsigned frame; /* the last that has run */
-    Picture picture;
+    unsigned frame;  /* the last that has run */
+    Picture picture; /* of that frame, if `is_drawn` */
+    bool is_drawn;
+    GBytes *frame_start; /* the machine as that frame began */
     News news;
     unsigned stop_frame; /* in which the program stopped, or 0 */
     bool hashing;

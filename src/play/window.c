@@ -68,7 +68,7 @@ static SDL_Point opening_size(const Sdl *sdl, const Canvas *canvas, unsigned sca
     SDL_Point size;
     for (unsigned zoom = MAX_OPENING_ZOOM;; zoom--) {
         size = (SDL_Point){(int)lround(zoom * scanlines * canvas->aspect), (int)(zoom * scanlines)};
-        size.y += foot_height(layout_for(size.x, size.y));
+        size.y += foot_height(layout_for(size.x, size.y + foot_height(layout_for(size.x, INT_MAX))));
         if (zoom == 2 || (size.x <= desktop.w && size.y + TITLE_BAR <= desktop.h))
             return size;
     }
