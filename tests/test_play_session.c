@@ -1,4 +1,5 @@
 /* Playing without the window: recording, rewinding, reloading and findings. Also `check --watch`. */
+#include "check/check.h"
 #include "play/session.h"
 #include "support/games.h"
 #include "support/live_runs.h"
@@ -262,6 +263,18 @@ static void a_finding_is_told_once_when_it_happens(G_GNUC_UNUSED void **state)
     assert_int_equal(session->findings->len, 1);
 }
 
+static void a_check_can_be_abandoned_at_once(G_GNUC_UNUSED void **state)
+{
+    put_walkers();
+    g_autoptr(InputScript) input = input_script_new("none", NULL);
+    for (unsigned amiga = 0; amiga < 2; amiga++) {
+        g_autoptr(Target) target = target_load(WALKERS[amiga], &(TargetOptions){0}, NULL);
+        g_autoptr(Report) report =
+            check_target(target, &(CheckOptions){MAX_FRAMES, input, .abandoned = &(atomic_bool){true}});
+        assert_non_null(report);
+    }
+}
+
 static void check_runs_again_on_each_save(G_GNUC_UNUSED void **state)
 {
     put("extra.inc", "\n");
@@ -287,7 +300,8 @@ int main(void)
         source_test(written_input_reads_back_the_same),      source_test(input_replays_until_the_player_takes_over),
         source_test(a_long_session_goes_back_to_any_frame),  source_test(a_broken_save_leaves_the_last_good_build),
         source_test(an_edit_that_crashes_loses_no_play),     source_test(every_kind_of_included_file_is_watched),
-        source_test(a_finding_is_told_once_when_it_happens), source_test(check_runs_again_on_each_save),
+        source_test(a_finding_is_told_once_when_it_happens), source_test(a_check_can_be_abandoned_at_once),
+        source_test(check_runs_again_on_each_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,7 +114,6 @@ static void play_edit_and_replay(const Walker *walker)
     xdotool("search --name rastertime windowfocus --sync");
     WAIT_UNTIL(look().width == walker->width);
     push_block_right();
-    xdotool(walker->more_keys);
 
     put("sky.inc", "SKY = (\n");
     WAIT_UNTIL(occurrences("play.err", "sky.inc:1: error"));
@@ -123,6 +122,7 @@ static void play_edit_and_replay(const Walker *walker)
     xdotool("keydown F7");
     WAIT_UNTIL(look().block_x < furthest);
     xdotool("keyup F7 key Left");
+    xdotool(walker->more_keys);
     push_block_right();
 
     xdotool("key F5");

@@ -128,7 +128,7 @@ static Tint tint_of(Overlay *overlay, unsigned cell)
         BusUser user = overlay->map->bus->data[cell];
         bool waits = user == BUS_CPU && step && step_waits(step);
         if (user == BUS_FREE || waits)
-            return (Tint){waits ? GREY : IDLE, waits ? FAINT : MEDIUM};
+            return (Tint){IDLE, MEDIUM};
         return (Tint){BUS_HUES[user], user == BUS_PLANES || user == BUS_REFRESH ? MEDIUM : SOLID};
     }
     if (!step || step->kind == STEP_HELD)
@@ -137,7 +137,8 @@ static Tint tint_of(Overlay *overlay, unsigned cell)
         return (Tint){GREY, FAINT};
     const char *label = name_of(overlay, step->site)->label;
     unsigned hue = (label ? g_str_hash(label) : step->site >> 8) % G_N_ELEMENTS(ROUTINE_HUES);
-    return (Tint){ROUTINE_HUES[hue], overlay->steps[cell] % 2 ? MEDIUM : STRONG};
+    return (Tint){ROUTINE_HUES[hue],
+                  (overlay->steps[cell] - overlay->steps[cell - cell % overlay->map->columns]) % 2 ? MEDIUM : STRONG};
 }
 
 static bool runs_same_line(Overlay *overlay, const BeamStep *one, const BeamStep *other)
@@ -291,9 +292,8 @@ static void add_key(const Overlay *overlay, Caption *notes)
         caption_add(notes, SKY, "a colour ");
         caption_add(notes, ORANGE, "for each ");
         caption_add(notes, GREEN, "label  ");
-        caption_add(notes, TEXT_FAINT, "dark: WSYNC  ");
+        caption_add(notes, GREY, "timer wait ");
     }
-    caption_add(notes, GREY, "waiting ");
     caption_add(notes, WHITE, " | write\n");
 }
 

@@ -88,11 +88,13 @@ static void run(Inquiry *inquiry, const CheckOptions *options)
 {
     Runner *actual = inquiry->checker.actual;
     runner_listen(actual, hear, inquiry);
-    while (runner_frames_run(actual) < options->frames && !runner_has_ended(actual) && !check_is_abandoned(options)) {
+    while (runner_frames_run(actual) < options->frames && !runner_has_ended(actual)) {
         timeline_record(inquiry->checker.timeline, actual);
         runner_run_frame(actual);
         if (options->progress && runner_frames_run(actual) % PROGRESS_FRAMES == 0)
             options->progress(options->progress_context, PROGRESS_FRAMES);
+        if (check_is_abandoned(options))
+            break;
     }
     runner_listen(actual, NULL, NULL);
 }
