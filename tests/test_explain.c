@@ -51,7 +51,7 @@ static void each_example_has_its_fault_alone_and_the_repair_cures_it(G_GNUC_UNUS
     }
 }
 
-/* A rule's name is the first field of its struct, a macro, or an argument of the call that reports it. */
+/* A rule's name is the first field of its public struct, a macro, or an argument of the call that reports it. */
 static void gather_rule_names(const char *path, GHashTable *names)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
@@ -62,9 +62,10 @@ static void gather_rule_names(const char *path, GHashTable *names)
     g_autofree char *text = NULL;
     if (folder || !g_file_get_contents(path, &text, NULL, NULL))
         return;
-    g_autoptr(GRegex) naming = g_regex_new(
-        "(?:Rule \\w+ = \\{|_RULE_NAME|(?:add_finding|report_add|report_stop)\\((?:\\w+,\\s*){1,2})\\s*\"([-a-z]+)\"",
-        0, 0, NULL);
+    g_autoptr(GRegex) naming = g_regex_new("(?:^const \\w*Rule \\w+ = \\{|_RULE_NAME|"
+                                           "(?:add_finding|report_add|report_stop)\\((?:\\w+,\\s*){1,2})"
+                                           "\\s*\"([-a-z]+)\"",
+                                           G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(naming, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL))
         g_hash_table_add(names, g_match_info_fetch(match, 1));
