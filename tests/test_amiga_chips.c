@@ -132,7 +132,7 @@ static void a_blit_can_be_finished_at_once(void **state G_GNUC_UNUSED)
 
 static void the_copper_needs_leave_to_use_the_blitter(void **state G_GNUC_UNUSED)
 {
-    for (uint16_t copcon = 0; copcon <= COPCON_CDANG; copcon += COPCON_CDANG) {
+    for (unsigned copcon = 0; copcon <= COPCON_CDANG; copcon += COPCON_CDANG) {
         g_autoptr(Board) board = amiga_new(AMIGA_500);
         POKE(board, LIST, BLTCON0, 0x1234, INTREQ, SETCLR | INT_COPER, 0xFFFF, 0xFFFE);
         WRITE(board, COPCON, copcon, COP1LCL, LIST, DMACON, DMA_ON | DMACON_COPEN);
@@ -272,7 +272,8 @@ static void noise_cannot_hang_or_crash_the_machine(void **state G_GNUC_UNUSED)
         config.ntsc = seed % 2;
         g_autoptr(Board) board = running(config, "again: move.w (a0)+,d0¦ and.w #$1fe,d0¦ move.w (a0)+,(a5,d0.w)¦"
                                                  " tst.w (a5,d0.w)¦ move.w #$83ff,$96(a5)¦ bra again");
-        g_autofree Screen *screen = board->screen = g_new0(Screen, 1);
+        g_autofree Screen *screen = g_new0(Screen, 1);
+        board->screen = screen;
         for (uint32_t at = RESULTS; at < RESULTS + 0x10000; at += 4) {
             uint16_t reg = (uint16_t)g_rand_int(rand), value = (uint16_t)g_rand_int(rand);
             POKE(board, at, reg, custom_write_needs_aga(reg & 0x1FE, value) ? 0 : value);

@@ -20,7 +20,7 @@ static char **words_of(const char *path)
 
 static void the_probes_agree_with_fs_uae(void **state G_GNUC_UNUSED)
 {
-    assert_rastertime_succeeds("run '" SOURCE_FOLDER "/tests/amiga/probes.s' --frames 1500 --serial ours.txt");
+    assert_rastertime_succeeds("run '" SOURCE_FOLDER "/tests/amiga/probes.s' --frames 2000 --serial ours.txt");
     g_auto(GStrv) ours = words_of("ours.txt");
     g_auto(GStrv) theirs = words_of(SOURCE_FOLDER "/tests/amiga/probes.tsv");
     guint count = g_strv_length(theirs);

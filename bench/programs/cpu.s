@@ -1,7 +1,7 @@
 ; The CPU draws into five planes for nearly the whole frame.
 
 PLANES      equ     5
-DOTS        equ     640
+DOTS        equ     750
 
             include "frame.i"
 

@@ -23,7 +23,9 @@ Board *amiga_new(AmigaConfig config)
 {
     g_assert(config.chip_size == MAX_CHIP_SIZE / 2 || config.chip_size == MAX_CHIP_SIZE);
     g_assert(config.slow_size <= MAX_SLOW_SIZE && config.fast_size <= MAX_FAST_SIZE);
-    Board *board = g_malloc0(sizeof *board); /* the pages of RAM that is not fitted are never touched */
+    size_t unfitted =
+        MAX_CHIP_SIZE + MAX_SLOW_SIZE + MAX_FAST_SIZE - config.chip_size - config.slow_size - config.fast_size;
+    Board *board = g_malloc0(sizeof *board - unfitted);
     Amiga *amiga = &board->amiga;
     board->polls = g_new0(PollCache, 1);
     amiga->config = config;

@@ -246,7 +246,7 @@ static bool order_is_free(const Blitter *blitter, ChipRam ram, uint32_t words)
 
 static void block_steps(Blitter *blitter, ChipRam ram, uint32_t steps)
 {
-    unsigned round_steps = blitter->sequence.round_steps;
+    unsigned round_steps = MAX(blitter->sequence.round_steps, 1);
     for (bool tried = false; steps; steps--) {
         if (!blitter->phase && !tried && steps >= FEWEST_BULK_ROUNDS * round_steps) {
             /* The last round goes step by step, which leaves its result waiting. */

@@ -5,6 +5,7 @@ DMACONR     equ     $002
 VPOSR       equ     $004
 VHPOSR      equ     $006
 SERDATR     equ     $018
+INTREQR     equ     $01e
 COPCON      equ     $02e
 SERDAT      equ     $030
 SERPER      equ     $032
@@ -20,6 +21,7 @@ BLTCMOD     equ     $060
 BLTBMOD     equ     $062
 BLTAMOD     equ     $064
 BLTDMOD     equ     $066
+BLTCDAT     equ     $070
 BLTBDAT     equ     $072
 BLTADAT     equ     $074
 COP1LC      equ     $080

@@ -259,6 +259,82 @@ lines:      moveq   #20-1,d2
             dbf     d2,.line
             bra     timed
 
+; A checksum of memory and BZERO after 60 random blits. d6 is set in BLTCON1, and d7 has the bits that may be.
+blit_results:
+            move.l  #$2545f491,d5
+            moveq   #1,d4
+            lea     scratch+$3000,a0
+            move.w  #$2000/4-1,d2
+.noise:     bsr     random
+            move.l  d5,(a0)+
+            dbf     d2,.noise
+            moveq   #0,d3
+            moveq   #60-1,d2
+.blit:      bsr     random
+            move.l  d5,d0
+            and.w   d7,d0
+            or.w    d6,d0
+            or.l    #$01000000,d0
+            btst    #1,d6
+            beq.s   .start
+            or.l    #$08000000,d0           ; FS-UAE fills differently with no source
+.start:     move.l  d0,BLTCON0(a5)
+            bsr     random
+            move.l  d5,BLTAFWM(a5)
+            bsr     random
+            move.l  d5,BLTBDAT(a5)
+            move.w  d5,BLTCDAT(a5)
+            lea     BLTCPT(a5),a0
+            lea     BLTCMOD(a5),a1
+            moveq   #4-1,d1
+.channel:   bsr     random
+            moveq   #$1e,d0
+            and.w   d5,d0
+            add.l   #scratch+$4000,d0
+            move.l  d0,(a0)+
+            move.w  d5,d0
+            asr.w   #8,d0
+            asr.w   #3,d0
+            move.w  d0,(a1)+
+            dbf     d1,.channel
+            moveq   #2,d0
+            btst    #0,d6
+            bne.s   .sized
+            moveq   #7,d0
+            and.w   d5,d0
+            addq.w  #1,d0
+.sized:     or.w    #20<<6,d0
+            move.w  d0,BLTSIZE(a5)
+            wait_blit
+            add.w   DMACONR(a5),d3
+            rol.w   #1,d3
+            dbf     d2,.blit
+            lea     scratch+$3000,a0
+            move.w  #$2000/2-1,d2
+.sum:       add.w   (a0)+,d3
+            rol.w   #1,d3
+            dbf     d2,.sum
+            move.l  d3,d0
+            rts
+
+random:     rol.l   #7,d5
+            mulu    #25173,d4
+            add.w   #13849,d4
+            eor.w   d4,d5
+            rts
+
+; The CPU restarts the copper, which waits or is in the middle of a list.
+copper_jumps:
+            move.w  #$0010,INTENA(a5)
+            move.w  #100,d0
+.settle:    dbf     d0,.settle
+.loop:      move.w  d0,COPJMP2(a5)
+.poll:      btst    #4,INTREQR+1(a5)
+            beq.s   .poll
+            move.w  #$0010,INTREQ(a5)
+            dbf     d7,.loop
+            bra     timed
+
 await_copper:
             stop    #$2000
             bra     timed
@@ -421,6 +497,11 @@ probes:     probe   "cpu",cpu_loop,0,600,copper_end
             probe   "copper-passed-waits",await_copper,0,0,copper_passed
             probe   "copper-skips",await_copper,0,0,copper_skips
             probe   "copper-blits",await_copper,0,0,copper_blits
+            probe   "copper-jumps-waiting",copper_jumps,0,100,copper_short
+            probe   "copper-jumps-running",copper_jumps,0,100,copper_busy
+            probe   "results-blocks",blit_results,0,$f002,copper_end
+            probe   "results-fills",blit_results,2,$f01c,copper_end
+            probe   "results-lines",blit_results,1,$f05e,copper_end
             probe   "latency-stopped",stopped_latency,0,100,copper_interrupts
             probe   "latency-running",running_latency,0,100,copper_interrupts
             probe   "interrupts-soft",soft_interrupts,0,150,copper_end
@@ -437,6 +518,11 @@ list_pointers:
             dc.w    START_LINE<<8|$07,$fffe,INTREQ,$8010
             dc.w    (START_LINE+1)<<8|$07,$fffe,COPJMP2,0
 
+copper_short:
+            dc.w    COLOR00,0,COLOR00,0,INTREQ,$8010,$ffff,$fffe
+
+copper_busy:
+            dc.w    COLOR00,0,COLOR00,0,INTREQ,$8010
 copper_moves:
             rept    3000
             dc.w    COLOR00,$0123

@@ -160,7 +160,7 @@ static void line_step(PlainBlitter *blitter, char step)
 char plain_blitter_next(const PlainBlitter *blitter)
 {
     bool writes = blitter->line ? !blitter->single_dots || !blitter->row_has_dot : blitter->result_waits;
-    return *blitter->steps == 'D' && !writes ? (char)'-' : *blitter->steps;
+    return *(*blitter->steps == 'D' && !writes ? "-" : blitter->steps);
 }
 
 void plain_blitter_step(PlainBlitter *blitter)
