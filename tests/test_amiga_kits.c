@@ -10,11 +10,11 @@
 #define GUEST SOURCE_FOLDER "/tests/guest/"
 #define HELD(name) (1U << BUTTON_##name)
 
-/* The sanitizers make a frame many times slower, and see no more in a longer sweep. */
+/* The sanitizers make a frame many times slower, and see no more in a longer run. */
 #ifdef __SANITIZE_ADDRESS__
-enum { SWEEP_FRAMES = 300 };
+enum { SWEEP_FRAMES = 300, PLAYS_LONG = false };
 #else
-enum { SWEEP_FRAMES = 10000 };
+enum { SWEEP_FRAMES = 10000, PLAYS_LONG = true };
 #endif
 enum { PAL_CYCLES = 142102, NTSC_CYCLES = 119665 };
 enum { MOST_START_FRAMES = 100, MOST_EXIT_FRAMES = 8 };
@@ -206,8 +206,8 @@ static void the_game_and_the_sweep_pass_a_strict_check(void **state)
                     "1.00 passes a frame");
     }
     for (unsigned interrupt = 0; interrupt < 2; interrupt++) {
-        g_autofree char *line =
-            g_strdup_printf("all check 'RASTERTIME=%s' INTERRUPT=%u", RASTERTIME_COMMAND, interrupt);
+        g_autofree char *line = g_strdup_printf("all check 'RASTERTIME=%s' INTERRUPT=%u %s", RASTERTIME_COMMAND,
+                                                interrupt, PLAYS_LONG ? "" : "'PLAY=fire@50,lmb@70-72 --explore 0'");
         g_auto(Ran) ran = run_program("make", line);
         if (ran.status != 0)
             fail_msg("%s%s", ran.out, ran.err);
@@ -286,6 +286,8 @@ static unsigned game_word(const Run *run, unsigned index)
 
 static void both_kits_play_one_game_to_its_end_and_again(G_GNUC_UNUSED void **state)
 {
+    if (!PLAYS_LONG)
+        skip();
     need_cross_compiler();
     assert_rastertime_succeeds("new amiga-loop assembly");
     assert_rastertime_succeeds("new amiga-c c");
