@@ -79,7 +79,8 @@ static void change_resolution(Shifter *shifter, bool hires, unsigned x)
     for (unsigned i = 0; i < 2 * WORD_PIXELS; i++) {
         unsigned bit = shifter->bits_gone + (hires ? i : i / 2), pixel = 0;
         FOR_EACH_IN(plane, bit < WORD_PIXELS ? shifter->word_planes : 0)
-            pixel |= (shifter->line->words[plane][2 * shifter->word + bit / 8] >> (7 - bit % 8) & 1U) << plane;
+            pixel |= ((unsigned)shifter->line->words[plane][2 * shifter->word + bit / 8] >> (7 - bit % 8) & 1U)
+                     << plane;
         shifter->out->halves[i % 2][x + i / 2] = (uint8_t)pixel;
     }
 }

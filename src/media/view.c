@@ -49,7 +49,7 @@ void view_row(const View *view, const Picture *picture, unsigned y, uint16_t *in
 void ink_rgb(const uint8_t (*palette)[RGB], uint16_t ink, uint8_t rgb[RGB])
 {
     for (unsigned i = 0; i < RGB; i++)
-        rgb[i] = palette ? palette[ink][i] : (uint8_t)((ink >> 4 * (RGB - 1 - i) & 0xF) * 0x11);
+        rgb[i] = (uint8_t)(palette ? palette[ink][i] : (ink >> 4 * (RGB - 1 - i) & 0xF) * 0x11);
 }
 
 Still *still_of(const Picture *picture)

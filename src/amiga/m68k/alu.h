@@ -216,7 +216,7 @@ ALWAYS_INLINE unsigned count_ones(uint16_t word)
 /* These count the clocks besides the prefetch. MULU adds for each 1 bit, MULS for each change between bits. */
 ALWAYS_INLINE unsigned multiply_clocks(uint16_t source, bool is_signed)
 {
-    return 34 + 2 * count_ones(is_signed ? (uint16_t)(source ^ source << 1) : source);
+    return 34 + 2 * count_ones((uint16_t)(is_signed ? source ^ source << 1 : source));
 }
 
 ALWAYS_INLINE unsigned zeros_above_bit_0(uint32_t quotient)
