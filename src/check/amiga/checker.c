@@ -127,7 +127,7 @@ void check_amiga(const Target *target, const CheckOptions *options, Report *repo
     Inquiry inquiry = {.checker = {target,
                                    report,
                                    wait_map_new(),
-                                   {options->input},
+                                   {.script = options->input},
                                    timeline_new(),
                                    .expectations = expectations,
                                    .screens = screens,
