@@ -191,6 +191,10 @@ static void errors_have_their_file_and_line(G_GNUC_UNUSED void **state)
          "main.c:2: error: constructors"},
         {"\nasm(\".incbin \\\"gone.raw\\\"\");\n", "main.c:2: error: cannot find gone.raw"},
         {"int main(void)\n{\n    asm(\"move.w #1,d0\");\n}\n", "main.c:3: error: in an asm statement a register"},
+        {"void (*use)(char *);\nint main(void) {\n    char frame[40]; use(frame);\n    register long base asm(\"a6\") "
+         "= *(long *)4;\n"
+         "    asm volatile(\"jsr -132(%%a6)\" : : \"r\"(base));\n    use(frame);\n}\n",
+         "main.c:4: error: a variable is bound to a6"},
         {"int helper(void) { return 1; }\n", "main.c has no function main"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)

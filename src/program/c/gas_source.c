@@ -109,8 +109,19 @@ static bool needs_pointer_moved(const Preparation *preparation, const char *line
            !g_hash_table_contains(preparation->accesses.even_symbols, call.destination.text);
 }
 
+/* gcc calls a6 `fp` in a function that has a frame, and there overwrites it if a variable is bound to it. */
+static bool spoils_frame_pointer(const char *line)
+{
+    g_auto(GasInstruction) instruction = gas_instruction_read(line);
+    return *instruction.source.text && g_str_equal(instruction.destination.text, "%fp");
+}
+
 static bool append_instruction(Preparation *preparation, unsigned index)
 {
+    if (spoils_frame_pointer(preparation->lines[index]))
+        return gas_source_error(preparation->unit, preparation->lines, index,
+                                "a variable is bound to a6, which gcc needs here as its frame pointer; load a6 inside "
+                                "the asm statement and put it back there, as in `exg %0,%%a6`");
     if (preparation->rtl->len)
         preparation->insn = rtl_read(preparation->rtl->str);
     if (!odd_access_append(&preparation->accesses, preparation->lines + index, &preparation->insn))
