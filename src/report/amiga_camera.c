@@ -189,7 +189,8 @@ static SiteName name(Camera *camera, uint32_t site)
     const AmigaChecker *names = &((AmigaCamera *)camera)->names;
     const char *label = routine_name(names, site);
     Place place = code_place(names, site);
-    if (is_c_source(place) && !place.disassembly)
+    /* Neither a line of C nor a macro's says which instruction this is. */
+    if (place.line && (place.line->macro || is_c_source(place)))
         place.disassembly = disassembly_at(names, site);
     return (SiteName){place, *label == '$' ? NULL : label};
 }
@@ -230,8 +231,8 @@ Camera *amiga_camera_of(const AmigaChecker *checker, Report *strings)
 
 Camera *amiga_camera_new(const Target *target, const InputScript *input, Report *strings)
 {
-    AmigaCamera *self =
-        create(&(AmigaChecker){target, .map = wait_map_new(), .playing = {input}, .timeline = timeline_new()}, strings);
+    AmigaCamera *self = create(
+        &(AmigaChecker){target, .map = wait_map_new(), .playing.script = input, .timeline = timeline_new()}, strings);
     timeline_record(self->names.timeline, self->names.actual);
     return &self->camera;
 }

@@ -107,7 +107,7 @@ static BeamMap *trace(AtariCamera *atari, Controls controls)
     Tracer tracer = {atari, .map = map};
     FOR_EACH_EVENT(event, player)
         trace_event(&tracer, event);
-    if (map->steps->len) {
+    if (map->steps->len && !console->jammed) {
         BeamStep *last = beam_step(map, map->steps->len - 1);
         Cycle end =
             (Cycle)(frame.elapsed_lines + console->tia.line) * LINE_CYCLES + console->now - console->tia.line_start;

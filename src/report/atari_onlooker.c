@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-    SAMPLED_FRAMES = 12,
+    QUICK_FRAMES = 12,
     THOROUGH_FRAMES = 128,
-    MAX_NOVEL_FRAMES = 48,
+
     MOMENTS = 512,
     LEAST_MOMENT_GAP = 8,
     START_UP_FRAMES = 8
@@ -24,6 +24,7 @@ typedef struct {
     Dossier *dossier;
     Camera *camera;
     Shortlist shortlist;
+    unsigned frames; /* to sample; and as many again may be novel */
     unsigned next_moment, next_sample;
     uint8_t *ran; /* as of the last field */
     SiteSlack *slacks;
@@ -77,7 +78,7 @@ static void end_field(Checker *checker, void *data)
         state->next_moment = frame + MAX(checker->frames / MOMENTS, LEAST_MOMENT_GAP);
     }
     size_t rom_size = checker->target->cart.size;
-    if (state->shortlist.novel->len < MAX_NOVEL_FRAMES && memcmp(state->ran, player->ran, rom_size) != 0) {
+    if (state->shortlist.novel->len < state->frames && memcmp(state->ran, player->ran, rom_size) != 0) {
         memcpy(state->ran, player->ran, rom_size);
         g_array_append_val(state->shortlist.novel, frame);
     }
@@ -89,8 +90,7 @@ static void end_field(Checker *checker, void *data)
     if (frame >= state->next_sample) {
         g_array_append_val(state->shortlist.sampled, frame);
         /* An odd step takes in both halves of a game that does half its work in each frame. */
-        state->next_sample =
-            frame + (checker->frames / (state->dossier->thorough ? THOROUGH_FRAMES : SAMPLED_FRAMES) | 1);
+        state->next_sample = frame + (checker->frames / state->frames | 1);
     }
 }
 
@@ -120,7 +120,12 @@ Report *atari_look_on(Dossier *dossier, const CheckOptions *options)
     g_autoptr(GArray) novel = g_array_new(false, false, sizeof(unsigned));
     g_autofree uint8_t *ran = g_malloc0(target->cart.size);
     g_autofree SiteSlack *slacks = g_new0(SiteSlack, target->cart.size + ADDRESS_SPACE);
-    State state = {dossier, camera, {sampled, novel, .reach = UINT_MAX}, .ran = ran, .slacks = slacks};
+    State state = {dossier,
+                   camera,
+                   {sampled, novel, .reach = UINT_MAX},
+                   dossier->thorough ? THOROUGH_FRAMES : QUICK_FRAMES,
+                   .ran = ran,
+                   .slacks = slacks};
     CheckOptions watched = *options;
     watched.onlooker = &(Onlooker){.atari = &RULE, .state = &state};
     return check_target(target, &watched);

@@ -111,7 +111,8 @@ void dossier_take_frames(Dossier *dossier, Camera *camera, const Report *report,
     want_findings(dossier, shots, report);
     if (!dossier->sought) {
         want_extremes(dossier, shots, report, shortlist->reach);
-        want(shots, shortlist->typical, shortlist->typical == report->frames ? "last" : "midway");
+        want(shots, report->frames, "last");
+        want(shots, shortlist->typical, "midway");
         for (unsigned i = 0; i < shortlist->novel->len; i++)
             want(shots, g_array_index(shortlist->novel, unsigned, i), NULL);
         for (unsigned i = 0; i < shortlist->sampled->len; i++)

@@ -88,7 +88,8 @@ static json_t *slacks_json(const Page *page)
     json_t *slacks = json_array();
     for (unsigned i = 0; i < page->dossier->slacks->len; i++) {
         const Slack *slack = &g_array_index(page->dossier->slacks, Slack, i);
-        json_array_append_new(slacks, json_pack("{so ss si}", "trail", trail_json(page, slack->place), "deadline",
+        json_array_append_new(slacks, json_pack("{so so ss si}", "trail", trail_json(page, slack->place), "place",
+                                                report_json_place(page->report, slack->place, NULL), "deadline",
                                                 slack->deadline, "cycles", slack->cycles));
     }
     return slacks;

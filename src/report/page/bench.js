@@ -143,7 +143,8 @@ class Bench {
     if (!trail.length) return null;
     const [file, line] = trail[0],
       { name } = this.run.files[file];
-    return button("link", text ?? `${baseName(name)}:${line}`, () => {
+    const bare = file === this.run.data.files.length && this.run.bare[line - 1];
+    return button("link", text ?? (bare ? this.run.addressOf(bare) : `${baseName(name)}:${line}`), () => {
       this.source.show(file, line);
       this.pointAtLine(file, line, true);
       this.source.element.focus({ preventScroll: true });

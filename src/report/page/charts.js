@@ -135,7 +135,7 @@ function showCharts(bench) {
         make(
           "p",
           { class: "note" },
-          "The charts are of the run without input. A frame that is marked “in play” is from a game that the check played.",
+          "The charts are of the run without input. Frames “in play” are from games that the check played.",
         ),
     ),
   );

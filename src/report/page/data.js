@@ -57,7 +57,7 @@ class Run {
       cycles,
     }));
     this.files = data.files.map(({ name, text }) => ({ name, lines: text.split("\n") }));
-    this.listBareCode();
+    this.bare = this.listBareCode();
     this.ranking = data.routines
       .filter(({ prominence }) => prominence)
       .sort((one, other) => other.prominence - one.prominence);
@@ -72,8 +72,9 @@ class Run {
     bare.sort((one, other) => one.bank - other.bank || one.address - other.address);
     const lines = bare.map((site) => ` ${this.addressOf(site)}  ${site.disassembly}`);
     bare.forEach((site, index) => site.trail.unshift([this.files.length, index + 1, 0]));
-    this.bare = bare;
+
     if (lines.length) this.files.push({ name: "(disassembly)", lines });
+    return bare;
   }
 
   /** @param {Site} site */
@@ -89,11 +90,12 @@ class Run {
     return (text.replace(/^(\S+|\s*[\w.$]+:)\s+(?=\S)/, "").trim() || this.addressOf(site)).replace(/\s+/g, " ");
   }
 
-  /** @param {PlaceData} place @returns {Trail} */
-  trailOf(place) {
+  /** @param {PlaceData | null} place @param {Trail} known @returns {Trail} */
+  trailOf(place, known = []) {
+    if (!place || known.length) return known;
     const file = this.files.findIndex(({ name }) => name === place.file);
     if (place.line && this.files[file]?.lines[place.line - 1] !== undefined) return [[file, place.line, 0]];
-    return this.bare?.find((site) => site.address === place.address)?.trail ?? [];
+    return this.bare.find(({ address, bank }) => address === place.address && bank === (place.bank ?? -1))?.trail ?? [];
   }
 
   /** @param {Step} step */

@@ -94,7 +94,7 @@ async function framePanel({ run }, index) {
 
 /** @param {Bench} bench @param {PlaceData} place */
 function placeLink(bench, place) {
-  return bench.link(bench.run.trailOf(place), place.line || !place.address ? undefined : hex(place.address, 4));
+  return bench.link(bench.run.trailOf(place));
 }
 
 /** @param {Bench} bench @param {FindingData} finding */
@@ -169,28 +169,30 @@ async function showFindings(bench) {
     );
 }
 
-/** @param {Bench} bench */
+/** Claims that share a reason share a row. @param {Bench} bench */
 function showProof(bench) {
   const { proof } = bench.run.data;
-  const open = proof?.claims.filter(({ verdict, conditional }) => verdict !== "proved" && !conditional) ?? [];
-  const doubts = open.length ? [] : (proof?.findings ?? []);
-  const item = (/** @type {ClaimData["verdict"]} */ verdict, /** @type {string} */ text, /** @type {Child} */ link) =>
-    make("li", {}, make("b", { class: verdict }, VERDICT_SIGNS[verdict]), " ", link, " ", text);
-  byId("proof").hidden = !open.length && !doubts.length;
-  byId("proof").append(
-    make(
-      "div",
-      { class: "card padded scroll", tabindex: "0" },
+  const claims = proof?.claims.filter(({ verdict, conditional }) => verdict !== "proved" && !conditional) ?? [];
+  const doubts = (proof?.findings ?? []).filter(({ severity }) => severity === "warning");
+  const entries = claims.length
+    ? claims.map(({ verdict, reason = "", cause, to }) => ({ verdict, reason, place: cause ?? to }))
+    : doubts.map((doubt) => ({ verdict: /** @type {const} */ ("unknown"), reason: doubt.message, place: doubt }));
+  const rows = [...new Set(entries.map(({ reason }) => reason))].map((reason) => {
+    const alike = entries.filter((entry) => entry.reason === reason),
+      [{ verdict }] = alike;
+    const places = new Map(alike.map(({ place }) => [`${place?.file}:${place?.line ?? place?.address}`, place]));
+    return make(
+      "li",
+      {},
+      make("b", { class: verdict }, `${VERDICT_SIGNS[verdict]} ${verdict}`),
       make(
-        "ul",
+        "span",
         {},
-        ...open.map((claim) =>
-          item(claim.verdict, claimText(claim, proof?.ranges_hold ?? false), bench.link(claim.trail)),
-        ),
-        ...doubts.map((doubt) =>
-          item(doubt.severity === "error" ? "violated" : "unknown", doubt.message, placeLink(bench, doubt)),
-        ),
+        ...marked(reason),
+        ...[...places.values()].flatMap((place) => [" ", place && placeLink(bench, place)]),
       ),
-    ),
-  );
+    );
+  });
+  byId("proof").hidden = !rows.length;
+  byId("proof").append(make("div", { class: "card padded scroll", tabindex: "0" }, make("ul", {}, ...rows)));
 }

@@ -38,7 +38,9 @@ async function main() {
   const bench = new Bench(run),
     { exhibits, check } = run.data;
   const fault = check.findings.find(({ severity, exhibit }) => severity === "error" && exhibits[exhibit]);
-  const first = fault?.exhibit ?? exhibits.findLastIndex((exhibit) => exhibit?.input === run.data.input);
+  const midway = exhibits.findIndex((exhibit) => exhibit?.reason === "midway");
+  const first =
+    fault?.exhibit ?? (midway >= 0 ? midway : exhibits.findLastIndex((exhibit) => exhibit?.input === run.data.input));
   if (first >= 0) await bench.open(first, fault);
   await showFindings(bench);
   showCharts(bench);

@@ -242,11 +242,9 @@ class Painting {
     if (this.isOpen) return;
     context.font = `bold 11px ${MONO}`;
     const width = context.measureText(name).width + 10;
-    const left =
-      (x + 13 + width < area.x + area.width && x > area.x + area.width / 2) || x - 13 - width < area.x
-        ? x + 13
-        : x - 13 - width;
-    const top = clamp(y - 9, Math.min(y, area.y), area.y + area.height - 18);
+    // The damage lies to the right of the fault and below it, so the name keeps clear of those.
+    const left = clamp(x - width, area.x, area.x + area.width - width);
+    const top = y - 30 < area.y ? y + 12 : y - 30;
     context.fillStyle = FAULT_INK;
     context.fillRect(left, top, width, 18);
     context.fillStyle = SCREEN;

@@ -43,13 +43,14 @@ function amigaMakers(registers, ink) {
     (index) => (index < 1 << planes || index > 16) && ((registers.get(colourName(index))?.value ?? -1) & 0xfff) === ink,
   );
   if (colours[0] === 0) return ["COLOR00", "BPLCON0"];
-  const names = colours.slice(0, 2).map(colourName);
-  if (colours[0] >= 1 << planes) {
-    const pair = ((colours[0] - 16) >> 2) << 1;
-    return [...names, ...[pair, pair + 1].map((sprite) => `SPR${sprite}PTL`)];
-  }
-  const lit = [...Array(planes).keys()].filter((plane) => ((colours[0] ?? 0xff) >> plane) & 1);
-  return [...names, ...lit.map((plane) => `BPL${plane + 1}PTL`), "BPLCON0"];
+  const fetchers = (/** @type {number} */ index) => {
+    const pair = ((index - 16) >> 2) << 1;
+    if (index >= 1 << planes) return [pair, pair + 1].map((sprite) => `SPR${sprite}PTL`);
+    return [...Array(planes).keys()].filter((plane) => (index >> plane) & 1).map((plane) => `BPL${plane + 1}PTL`);
+  };
+  // Hold-and-modify and half-bright colours are in no register.
+  if (!colours.length) return [...fetchers((1 << planes) - 1), "BPLCON0"];
+  return [...colours.map(colourName), ...colours.flatMap(fetchers), "BPLCON0"];
 }
 
 /** Null in the blanking. @param {Run} run @param {Frame} frame @param {Spot} spot */

@@ -54,7 +54,7 @@ function showRom(bench) {
     if (placed) origin = placed.address - placed.offset;
     else if (start % BANK_BYTES === 0) origin = 0x10000 - Math.min(size, BANK_BYTES) - start;
     if (size > BANK_BYTES && start % BANK_BYTES === 0)
-      pages.append(make("h3", {}, `From ${hex(start, 4)} in the file`));
+      pages.append(make("h3", {}, `${start / 1024}K to ${(start + BANK_BYTES) / 1024}K`));
     // Empty pages that follow each other in a bank share a row.
     const end = Math.min(spans[0].offset + spans[0].size, start - (start % BANK_BYTES) + BANK_BYTES);
     bytes = PAGE_BYTES * Math.max(spans[0].kind === "free" ? Math.floor((end - start) / PAGE_BYTES) : 1, 1);

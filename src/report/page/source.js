@@ -81,10 +81,12 @@ class SourcePane {
     const { data, sites } = this.run;
     for (const site of sites.filter(({ most }) => most))
       this.along(site.trail, ({ uses }, use) => uses.set(use, [...(uses.get(use) ?? []), site]));
-    for (const slack of data.slacks) this.along(slack.trail, ({ slacks }) => slacks.push(slack));
-    for (const claim of data.proof?.claims ?? []) this.along(claim.trail, ({ claims }) => claims.push(claim));
+    for (const slack of data.slacks)
+      this.along(this.run.trailOf(slack.place, slack.trail), ({ slacks }) => slacks.push(slack));
+    for (const claim of data.proof?.claims ?? [])
+      this.along(this.run.trailOf(claim.to, claim.trail), ({ claims }) => claims.push(claim));
     for (const finding of data.check.findings)
-      this.along(this.run.trailOf(finding), ({ findings }) => findings.push(finding));
+      this.along(this.run.trailOf(finding, finding.trail), ({ findings }) => findings.push(finding));
   }
 
   /** A macro call or a line of C counts each of its instructions once. @param {Site[][]} uses */
@@ -94,7 +96,7 @@ class SourcePane {
     const least = Math.min(...uses.map((sites) => sum(sites, "least")));
     const most = Math.max(...uses.map((sites) => sum(sites, "most")));
     const cycles = sum(uses.flat(), "cycles"),
-      share = cycles / this.run.data.frameCycles;
+      share = cycles / (this.run.data.frameCycles || 1);
     const lasts = uses.map((sites) => sites.reduce((one, other) => (other.address > one.address ? other : one)));
     const ends = range(Math.min(...lasts.map((site) => site.firstEnd)), Math.max(...lasts.map((site) => site.lastEnd)));
     return [

@@ -7,6 +7,7 @@ interface PlaceData {
   file: string;
   line: number | null;
   address: number | null;
+  bank?: number;
   disassembly?: string;
 }
 interface StillData {
@@ -46,6 +47,7 @@ interface ClaimData {
   most: number | null;
   limit: number | null;
   reason?: string;
+  cause?: PlaceData | null;
   conditional?: boolean;
 }
 interface ExhibitData {
@@ -100,7 +102,7 @@ interface Data {
   series: { lines: SeriesData; budget: SeriesData; pace: SeriesData };
   sites: [Trail, number, number, string, number, number, number, number, number][];
   routines: RoutineData[];
-  slacks: { trail: Trail; deadline: string; cycles: number }[];
+  slacks: { trail: Trail; place: PlaceData; deadline: string; cycles: number }[];
   sampledFrames: number;
   frameCycles: number;
   exhibits: (ExhibitData | null)[];
