@@ -179,6 +179,15 @@ test("markup in a source and in its name stays text", async (t) => {
   assert.equal(await page.locator("img").count(), 0);
 });
 
+test("a long source is built as it comes into view", async (t) => {
+  writeFileSync(join(folder, "long.asm"), "; far\n".repeat(20000) + readFileSync(join(folder, "bars.asm"), "utf8"));
+  const page = await open(t, "long.asm", ["-DFAULT"]);
+  assert.equal(await chosenLine(page), lineOf("long.asm", "fault"));
+  assert.ok((await page.locator(".row").count()) < 1000);
+  await page.locator("#source").evaluate((source) => source.scrollTo(0, source.scrollHeight / 2));
+  await page.waitForSelector('.row[data-line="10030"]');
+});
+
 test("nothing is wider than a phone, and the theme can be changed", async (t) => {
   for (const source of ["bars.asm", "blit.s"]) {
     const page = await open(t, source, ["-DFAULT=1"], { width: 360, height: 740 });

@@ -2,7 +2,7 @@
 
 const ROW_PIXELS = 19,
   CHUNK_ROWS = 100,
-  LONG_FILE_ROWS = 1000;
+  LONG_FILE_ROWS = 3000;
 const VERDICT_SIGNS = { proved: "✓", unknown: "?", violated: "✗" };
 
 /** @typedef {object} Margin
@@ -47,6 +47,10 @@ class SourcePane {
     this.sheets = [];
     this.file = -1;
     this.line = 0;
+    this.lookout = new IntersectionObserver(
+      (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && this.fill(target)),
+      { root: this.element, rootMargin: "100%" },
+    );
     this.fillMargins();
     this.picker.append(
       ...run.files.map(({ name }) =>
@@ -164,6 +168,14 @@ class SourcePane {
     );
   }
 
+  /** @param {Element | null} chunk */
+  fill(chunk) {
+    if (!chunk || chunk.firstChild) return;
+    const [, file, first] = chunk.id.split("-").map(Number);
+    const lines = this.run.files[file].lines.slice(first, first + CHUNK_ROWS);
+    chunk.append(...lines.map((_, index) => this.row(file, first + index + 1)));
+  }
+
   /** @param {number} file */
   sheet(file) {
     const { isAmiga, files } = this.run,
@@ -187,14 +199,12 @@ class SourcePane {
       ),
     );
     for (let first = 0; first < lines.length; first += CHUNK_ROWS) {
-      const rows = lines.slice(first, first + CHUNK_ROWS).map((_, index) => this.row(file, first + index + 1));
-      sheet.append(
-        make(
-          "div",
-          { class: lines.length > LONG_FILE_ROWS ? "lazy" : "", style: `height: ${rows.length * ROW_PIXELS}px` },
-          ...rows,
-        ),
-      );
+      const height = Math.min(lines.length - first, CHUNK_ROWS) * ROW_PIXELS;
+      const chunk = make("div", { id: `chunk-${file}-${first}`, style: `height: ${height}px` });
+      sheet.append(chunk);
+      // A short file is there whole, for the browser's search.
+      if (lines.length > LONG_FILE_ROWS) this.lookout.observe(chunk);
+      else this.fill(chunk);
     }
     return sheet;
   }
@@ -211,6 +221,7 @@ class SourcePane {
   select(line) {
     this.element.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
     this.line = line;
+    this.fill(document.getElementById(`chunk-${this.file}-${line - 1 - ((line - 1) % CHUNK_ROWS)}`));
     const id = `line-${this.file}-${line}`;
     document.getElementById(id)?.setAttribute("aria-selected", "true");
     this.element.setAttribute("aria-activedescendant", line ? id : "");
