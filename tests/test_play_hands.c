@@ -37,7 +37,7 @@ static Gesture tap(Hands *hands, SDL_Scancode code)
 
 static void keys_hold_tap_and_flip(void **state)
 {
-    Hands hands = {*state};
+    Hands hands = {.sdl = *state};
     assert_int_equal(tap(&hands, SDL_SCANCODE_SPACE).held.buttons, HELD(FIRE));
     assert_int_equal(hands_take_gesture(&hands).held.buttons, 0);
     key(&hands, SDL_KEYDOWN, SDL_SCANCODE_LEFT, KMOD_NONE);
@@ -74,7 +74,7 @@ static Gesture click_and_move(Hands *hands, Uint8 button, int dx)
 
 static void the_mouse_counts_once_it_is_taken(void **state)
 {
-    Hands amiga = {*state, .amiga = true}, paddles = {*state, .paddles = true}, sticks = {*state};
+    Hands amiga = {*state, .amiga = true}, paddles = {*state, .paddles = true}, sticks = {.sdl = *state};
     assert_int_equal(click_and_move(&amiga, SDL_BUTTON_LEFT, 0).held.buttons, 0);
     assert_int_equal(click_and_move(&amiga, SDL_BUTTON_LEFT, 0).held.buttons, HELD(LMB));
     assert_int_equal(click_and_move(&amiga, SDL_BUTTON_RIGHT, 500).held.mouse_dx, 127);
@@ -95,7 +95,7 @@ static uint32_t buttons_after_events(Hands *hands)
 
 static void controllers_come_and_go(void **state)
 {
-    Hands hands = {*state};
+    Hands hands = {.sdl = *state};
     hands.sdl->SetHint("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1");
     if (!FROM_SDL(&hands, JoystickAttachVirtual) || FROM_SDL(&hands, NumJoysticks)() > 0)
         skip();

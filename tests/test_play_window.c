@@ -1,5 +1,6 @@
 /* `rastertime play` on a virtual X server, with xdotool at the keys, judged by what is on that server's screen. */
 #include "base/big_endian.h"
+#include "support/games.h"
 #include "support/live_runs.h"
 #include "support/titles.h"
 
@@ -183,6 +184,24 @@ static void a_run_of_set_length_tells_its_findings(G_GNUC_UNUSED void **state)
     assert_folder_holds(".", "");
 }
 
+/* SDL's disk driver writes what a sound card would get. AUDF 31 and AUDC 4 divide the sample rate by 64. */
+static void a_tone_reaches_the_sound_card(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){.set_up = " lda #4\n sta AUDC0\n lda #31\n sta AUDF0\n sta AUDV0"});
+    g_auto(Ran) ran = run_program("env", "SDL_VIDEODRIVER=dummy SDL_AUDIODRIVER=disk SDL_DISKAUDIOFILE=card "
+                                         "'" RASTERTIME_COMMAND "' play game.asm --frames 45");
+    assert_int_equal(ran.status, 0);
+    g_autoptr(GBytes) heard = contents_of("card");
+    const int16_t *samples = g_bytes_get_data(heard, NULL);
+    unsigned cycles = 0;
+    for (size_t i = 1, last_rise = 0; i < g_bytes_get_size(heard) / sizeof *samples; i++)
+        if (samples[i - 1] < 0 && samples[i] > 0) {
+            cycles += i - last_rise == 64;
+            last_rise = i;
+        }
+    assert_in_range(cycles, 30, 45 * 262 * 2 / 64);
+}
+
 static void what_cannot_be_played_is_refused(G_GNUC_UNUSED void **state)
 {
     put_walkers();
@@ -214,7 +233,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         source_test(the_2600_plays_reloads_and_replays),    source_test(the_amiga_plays_reloads_and_replays),
         source_test(being_told_to_end_keeps_the_recording), source_test(a_run_of_set_length_tells_its_findings),
-        source_test(what_cannot_be_played_is_refused),      source_test(other_commands_do_not_load_sdl),
+        source_test(a_tone_reaches_the_sound_card),         source_test(what_cannot_be_played_is_refused),
+        source_test(other_commands_do_not_load_sdl),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,12 +79,17 @@ static void finish_pass(LiveCheck *check)
 void live_check_poll(LiveCheck *check, const Take *take, const InputScript *input)
 {
     if (errand_is_out(&check->errand) && check->running.build != take->build)
-        check->errand.abandoned = true;
+        live_check_yield(check);
     if (errand_collect(&check->errand))
         finish_pass(check);
     bool is_due = check->finished.build != take->build || g_get_monotonic_time() >= check->next_at;
     if (is_due && !errand_is_out(&check->errand) && !live_check_has_caught_up(check, take))
         start_pass(check, take, input);
+}
+
+void live_check_yield(LiveCheck *check)
+{
+    check->errand.abandoned = true;
 }
 
 void live_check_forget_from(LiveCheck *check, unsigned frame)

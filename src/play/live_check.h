@@ -11,6 +11,8 @@ void live_check_free(LiveCheck *check);
 
 /* Call it often. It takes in a finished check, and starts another if that is due. */
 void live_check_poll(LiveCheck *check, const Take *take, const InputScript *input);
+/* Gives up a check that is under way, to leave the processors to other work. A poll starts it again. */
+void live_check_yield(LiveCheck *check);
 /* What was found from this frame on no longer holds. */
 void live_check_forget_from(LiveCheck *check, unsigned frame);
 /* Whether a finished check covers the take's build up to its frame. */

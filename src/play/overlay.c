@@ -83,7 +83,7 @@ static void take_map(Overlay *overlay, const Session *session)
         overlay->camera = camera_new(take->build->target, session->options.target.input, overlay->strings);
         overlay->names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     }
-    if (overlay->state == take->frame_start)
+    if (overlay->map && overlay->state == take->frame_start)
         return;
     forget_map(overlay);
     overlay->state = g_bytes_ref(take->frame_start);

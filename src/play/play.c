@@ -290,8 +290,10 @@ bool play_session(Session *session, const PlayOptions *options, GError **error)
     Player player = {
         session,
         options,
-        .hands = {sdl, session->take->build->target->platform == PLATFORM_AMIGA500, session->options.paddles},
-        .speaker = {sdl},
+        .hands = {.sdl = sdl,
+                  .amiga = session->take->build->target->platform == PLATFORM_AMIGA500,
+                  .paddles = session->options.paddles},
+        .speaker = {.sdl = sdl},
         .builds_told = session->builds,
     };
     step(&player, NULL);

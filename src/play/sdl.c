@@ -16,10 +16,11 @@ static bool load(Sdl *sdl, GError **error)
     sdl->library = dlopen(LIBRARY_NAME, RTLD_NOW);
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
         void *function = sdl->library ? dlsym(sdl->library, FUNCTIONS[i].name) : NULL;
-        if (!function)
-            return fail(error,
-                        "play needs SDL 2.0.12 or later; on Debian or Ubuntu run `sudo apt install libsdl2-2.0-0` (%s)",
-                        dlerror());
+        if (!function) {
+            fail(error, "play needs SDL 2.0.12 or later; on Debian or Ubuntu run `sudo apt install libsdl2-2.0-0` (%s)",
+                 dlerror());
+            return false;
+        }
         memcpy((char *)sdl + FUNCTIONS[i].offset, &function, sizeof function);
     }
     return true;

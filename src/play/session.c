@@ -147,7 +147,9 @@ bool session_poll(Session *session)
     unsigned count = session->findings->len;
     bool reloaded = poll_reload(session);
     /* A reload is waited for, and a check is not, so the two do not share the processors. */
-    if (!errand_is_out(&session->reload.errand))
+    if (errand_is_out(&session->reload.errand))
+        live_check_yield(session->check);
+    else
         live_check_poll(session->check, session->take, session->input);
     return gather_findings(session) || reloaded || count != session->findings->len;
 }
