@@ -12,6 +12,7 @@
 
 static int open_sdl(void **state)
 {
+    g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
     g_setenv("SDL_VIDEODRIVER", "dummy", true);
     Sdl *sdl = *state = sdl_open(NULL);
     return sdl ? sdl->InitSubSystem(SDL_INIT_GAMECONTROLLER) : -1;

@@ -227,6 +227,8 @@ static void other_commands_do_not_load_sdl(G_GNUC_UNUSED void **state)
 
 int main(void)
 {
+    g_setenv("LSAN_OPTIONS", "print_suppressions=0:suppressions='" SOURCE_FOLDER "/tests/support/sdl_leaks.txt'", true);
+    g_setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", true);
     g_setenv("SDL_AUDIODRIVER", "dummy", true);
     g_setenv("SDL_RENDER_DRIVER", "software", true);
     g_setenv("SDL_FRAMEBUFFER_ACCELERATION", "0", true);

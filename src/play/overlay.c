@@ -136,7 +136,7 @@ static Tint tint_of(Overlay *overlay, unsigned cell)
     if (step_waits(step))
         return (Tint){GREY, FAINT};
     const char *label = name_of(overlay, step->site)->label;
-    unsigned hue = (label ? g_str_hash(label) : step->site >> 8) % G_N_ELEMENTS(ROUTINE_HUES);
+    size_t hue = (label ? g_str_hash(label) : step->site >> 8) % G_N_ELEMENTS(ROUTINE_HUES);
     return (Tint){ROUTINE_HUES[hue],
                   (overlay->steps[cell] - overlay->steps[cell - cell % overlay->map->columns]) % 2 ? MEDIUM : STRONG};
 }
