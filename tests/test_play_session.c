@@ -78,14 +78,14 @@ static void stored_recordings_keep_their_hashes(G_GNUC_UNUSED void **state)
 static Gesture random_gesture(GRand *random, bool amiga)
 {
     uint32_t sticks = (2U << BUTTON_FIRE2) - 1, own = amiga ? 1U << BUTTON_LMB : 3U << BUTTON_SELECT;
-    Gesture gesture = {.held.buttons = g_rand_int(random) & g_rand_int(random) & (sticks | own)};
+    Gesture gesture = {.held.buttons = g_rand_int(random) & (sticks | own)};
     if (amiga) {
         gesture.held.mouse_dx = (int8_t)g_rand_int_range(random, -2, 3);
         gesture.held.mouse_dy = (int8_t)g_rand_int_range(random, -127, 128);
         int code = g_rand_int_range(random, 0, 0x68);
         gesture.held.keys[code / 64] = (uint64_t)g_rand_boolean(random) << code % 64;
     } else {
-        gesture.flipped = g_rand_int(random) & g_rand_int(random) & SWITCH_BUTTONS;
+        gesture.flipped = g_rand_int(random) & SWITCH_BUTTONS;
         gesture.turns[0] = g_rand_int_range(random, -40, 41);
     }
     return gesture;
@@ -267,10 +267,10 @@ static void a_check_can_be_abandoned_at_once(G_GNUC_UNUSED void **state)
 {
     put_walkers();
     g_autoptr(InputScript) input = input_script_new("none", NULL);
+    atomic_bool abandoned = true;
     for (unsigned amiga = 0; amiga < 2; amiga++) {
         g_autoptr(Target) target = target_load(WALKERS[amiga], &(TargetOptions){0}, NULL);
-        g_autoptr(Report) report =
-            check_target(target, &(CheckOptions){MAX_FRAMES, input, .abandoned = &(atomic_bool){true}});
+        g_autoptr(Report) report = check_target(target, &(CheckOptions){MAX_FRAMES, input, .abandoned = &abandoned});
         assert_non_null(report);
     }
 }

@@ -143,7 +143,7 @@ static Tint tint_of(Overlay *overlay, unsigned cell)
 
 static bool runs_same_line(Overlay *overlay, const BeamStep *one, const BeamStep *other)
 {
-    if (!one || !other || (one->kind == STEP_HELD) != (other->kind == STEP_HELD))
+    if (!one || !other || other->kind == STEP_HELD)
         return false;
     return one->site == other->site ||
            same_place(name_of(overlay, one->site)->place, name_of(overlay, other->site)->place);
@@ -306,7 +306,9 @@ void overlay_show(Overlay *overlay, const Session *session, const Pointing *poin
         cell = (unsigned)(pointing->y * canvas->height) / LINE_ROWS * overlay->map->columns +
                (unsigned)(pointing->x * canvas->width) / cell_pixels(overlay);
     bool is_on_map = cell < cell_count(overlay->map);
-    lay_map(overlay, is_on_map ? step_at(overlay, cell) : NULL, canvas);
+    const BeamStep *chosen = is_on_map ? step_at(overlay, cell) : NULL;
+    /* A wait fills most of a frame, and lit up it would hide the picture. */
+    lay_map(overlay, chosen && !step_waits(chosen) ? chosen : NULL, canvas);
     mark_writes(overlay, canvas);
     for (unsigned i = 0; i < session->findings->len; i++) {
         const Finding *finding = session->findings->pdata[i];
