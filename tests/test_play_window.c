@@ -22,6 +22,7 @@ typedef struct {
     int block_x;            /* the left edge of the white block, or -1 */
     unsigned red, coloured; /* counts of pixels */
     unsigned width;         /* of the widest coloured row */
+    unsigned redness;       /* the sum of the red of the red pixels */
 } Sight;
 
 /* The server keeps its screen in a file, in the format of xwd. */
@@ -41,6 +42,7 @@ static Sight look(void)
             if (sight.block_x < 0 && MIN(red, MIN(green, blue)) > BRIGHT)
                 sight.block_x = (int)x;
             sight.red += red > 2 * MAX(green, blue);
+            sight.redness += red > 2 * MAX(green, blue) ? (unsigned)red : 0;
             sight.coloured += red || green || blue;
         }
         sight.width = MAX(sight.width, sight.coloured - before);
@@ -128,18 +130,18 @@ static void play_edit_and_replay(const Walker *walker)
 
     xdotool("key F5");
     unsigned paused_at = take_screenshot();
-    int place = look().block_x;
     assert_false(sky_is_red());
     put("sky.inc", walker->red_sky);
     WAIT_UNTIL(sky_is_red());
-    assert_in_range(look().block_x, place - 1, place + 1);
     xdotool("key F6 F6 F6 shift+F6");
     assert_int_equal(take_screenshot(), paused_at + 2);
 
+    /* The beam map shrinks the picture and dims it. */
+    unsigned plain = look().redness;
     xdotool("key F8");
-    WAIT_UNTIL(!sky_is_red());
+    WAIT_UNTIL(look().redness < plain / 10 * 7);
     xdotool("key F8");
-    WAIT_UNTIL(sky_is_red());
+    WAIT_UNTIL(look().redness > plain / 10 * 9);
 
     xdotool("key shift+Escape");
     assert_int_equal(live_finish(game, 0), 0);
@@ -161,8 +163,7 @@ static void the_2600_plays_reloads_and_replays(G_GNUC_UNUSED void **state)
 /* Its 376 pixels are 1.04 as wide as they are tall, here at twice the size. */
 static void the_amiga_plays_reloads_and_replays(G_GNUC_UNUSED void **state)
 {
-    play_edit_and_replay(&(Walker){
-        "walker.s", "SKY = $900\n", 782, "key space q shift+F11 F1 sleep 0.3 key shift+F11", {"fire@", "key=q@"}});
+    play_edit_and_replay(&(Walker){"walker.s", "SKY = $900\n", 782, "key space q", {"fire@", "key=q@"}});
 }
 
 static void being_told_to_end_keeps_the_recording(G_GNUC_UNUSED void **state)

@@ -9,7 +9,7 @@
 
 void wait_a_moment(gint64 began_at, const char *condition)
 {
-    if (g_get_monotonic_time() > began_at + G_TIME_SPAN_MINUTE)
+    if (g_get_monotonic_time() > began_at + 30 * G_TIME_SPAN_SECOND)
         fail_msg("gave up waiting until %s", condition);
     g_usleep(10 * G_TIME_SPAN_MILLISECOND);
 }
