@@ -43,7 +43,11 @@ static Range add_index(Step *step, State *state, Span base, Cell index, Reach *r
         /* It is sure to be made only if the index is sure to carry. */
         Span first_try = {base.pages, reach->spans[reach->count - 1].lows};
         unsigned switches = step->switch_count;
+        /* If it is of the timer, it matters that it comes late in the instruction. */
+        Range elapsed = state->clock.elapsed;
+        state->clock.elapsed = range_add(elapsed, range_of(step->instruction.mode == MODE_IZY ? 5 : 4));
         memory_dummy_read(step, state, &(Reach){{first_try, first_try}, may_stay ? 2 : 1});
+        state->clock.elapsed = elapsed;
         if (step->switch_count > switches)
             *reach = (Reach){{{VALUE_ANY, VALUE_ANY}}, 1};
     }
