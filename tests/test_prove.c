@@ -171,6 +171,60 @@ static void finds_the_bounds_of_variables(G_GNUC_UNUSED void **state)
                 VERDICT_PROVED, "");
 }
 
+#define STEPS "Steps .byte 3, 5, 7, 9, 0| repeat 251| .byte 1| repend"
+
+static void a_test_of_a_result_tells_of_its_source(G_GNUC_UNUSED void **state)
+{
+    assert_game((Game){.logic = " ldy $80| lda Steps,y| beq Wait| inc $80", .kernel = PLACE, .rest = STEPS},
+                VERDICT_PROVED, "");
+    assert_game((Game){.logic = " ldy $80| lda Steps,y| cmp #9| beq Wait| inc $80", .kernel = PLACE, .rest = STEPS},
+                VERDICT_PROVED, "");
+    assert_game((Game){.logic = " ldy $80| lda Steps,y| cmp #8| beq Wait| inc $80", .kernel = PLACE, .rest = STEPS},
+                VERDICT_UNKNOWN, "may cost a scanline");
+    assert_game((Game){.logic = " lda SWCHA| sta $81| lsr| lsr| cmp #30| bcs Wait| lda $81| sta $80", .kernel = PLACE},
+                VERDICT_PROVED, "");
+    /* Once the variable has changed, the register says nothing of it. */
+    assert_game((Game){.logic = RARELY " lda SWCHA| sta $81| lsr| ldx SWCHB| stx $81| cmp #30| bcs Wait| lda $81|"
+                                       " sta $80|Usual",
+                       .kernel = PLACE},
+                VERDICT_UNKNOWN, "may cost a scanline");
+}
+
+static void a_variable_that_is_twice_in_a_sum_has_one_value(G_GNUC_UNUSED void **state)
+{
+    assert_game((Game){.logic = " lda SWCHA| and #63| sta $81| asl| sec| sbc $81| sta $80", .kernel = PLACE},
+                VERDICT_PROVED, "");
+}
+
+static void a_selector_is_not_widened_past_its_table(G_GNUC_UNUSED void **state)
+{
+    const char *routines = "Table| repeat 20| .word Next| repend| .word Last| repeat 107| .word 0| repend|"
+                           "Next inc $82| jmp Wait|Last lda #0| sta $82| jmp Wait";
+    assert_game((Game){.logic = " lda $82| asl| tay| lda Table,y| sta $90| lda Table+1,y| sta $91| jmp ($90)",
+                       .rest = routines},
+                VERDICT_PROVED, "");
+}
+
+static void a_penalty_moves_only_the_writes_on_its_own_path(G_GNUC_UNUSED void **state)
+{
+    assert_game((Game){.kernel = " ldx #100|Row sta WSYNC| bit INPT4| bmi Slow| lda Shape,x|Paint sta COLUBK| dex|"
+                                 " bne Row| jmp Done|Slow|" NOPS(12) " jmp Paint|Done",
+                       .rest = SHAPE(200)},
+                VERDICT_PROVED, "");
+}
+
+/* Each sprite has 18 lines and the first starts anywhere, so that no more than six begin in 100. */
+static void counts_the_sprites_of_a_kernel(G_GNUC_UNUSED void **state)
+{
+    assert_game((Game){.logic = " lda #0| sta $80| lda SWCHA| and #31| cmp #18| bcc Fits| lda #0|Fits tay| lda #100|"
+                                " sta $81",
+                       .kernel =
+                           "Row sta WSYNC| lda $90,y| dey| bpl Same| inc $80| ldy #17|Same ldx $80| nop| nop| nop|"
+                           " nop| lda Shape,x| sta COLUBK| dec $81| bne Row",
+                       .rest = SHAPE(248)},
+                VERDICT_PROVED, "");
+}
+
 static void allows_for_any_state_at_power_on(G_GNUC_UNUSED void **state)
 {
     g_autofree char *source = source_of((Game){.kernel = PLACE});
@@ -349,6 +403,11 @@ int main(void)
         source_test(follows_a_kernel_without_wsync),
         source_test(pardons_a_penalty_that_cannot_show),
         source_test(finds_the_bounds_of_variables),
+        source_test(a_test_of_a_result_tells_of_its_source),
+        source_test(a_variable_that_is_twice_in_a_sum_has_one_value),
+        source_test(a_selector_is_not_widened_past_its_table),
+        source_test(a_penalty_moves_only_the_writes_on_its_own_path),
+        source_test(counts_the_sprites_of_a_kernel),
         source_test(allows_for_any_state_at_power_on),
         source_test(follows_jump_tables_and_code_in_ram),
         source_test(a_wild_write_leaves_only_what_holds_regardless),

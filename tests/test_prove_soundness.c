@@ -253,9 +253,10 @@ static void assert_sound_with_faults(const char *path, unsigned faults, unsigned
 static void planted_faults_stay_in_range(G_GNUC_UNUSED void **state)
 {
     Tally tally = {0};
-    assert_sound_with_faults(SOURCE_FOLDER "/examples/rocket.asm", setting("RASTERTIME_PROVE_FAULTS", 16), 40, &tally);
+    unsigned faults = setting("RASTERTIME_PROVE_FAULTS", 16);
+    assert_sound_with_faults(SOURCE_FOLDER "/examples/rocket.asm", faults, 40, &tally);
     print_tally(&tally);
-    assert_true(tally.claims_met >= 50);
+    assert_true(tally.claims_met > 3 * faults);
 }
 
 static void real_programs_stay_in_range(G_GNUC_UNUSED void **state)

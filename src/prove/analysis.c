@@ -5,6 +5,9 @@
 
 enum {
     MAX_STATES_BY_LINE = 6,
+    MAX_STATES_BY_PENALTY = 4,
+    MAX_STATES_IN_KERNEL = 24,
+    KERNEL_CYCLES = 2 * LINE_CYCLES,
     MAX_STATE_BYTES = 64 << 20,
     ORDER_WORK_PER_STEP = 2,
     STATES_COMPARED_PER_STEP = 8,
@@ -32,9 +35,10 @@ Analysis *analysis_new(const Checker *names, const Intents *intents, const Surve
     analysis->budget = budget;
     values_init(&analysis->values);
     alu_init(&analysis->alu, &analysis->values);
+    maps_init(&analysis->maps, &analysis->alu);
     board_init(&analysis->board, &names->target->cart);
     study_vectors(analysis);
-    states_init(&analysis->states, &analysis->values,
+    states_init(&analysis->states, &analysis->maps,
                 CELL_CART + board_ram_size(&analysis->board) + analysis->vector_count * CART_PAGES);
     graph_init(&analysis->graph, &analysis->board);
     analysis->rom_reads = rom_reads_new();
@@ -77,6 +81,7 @@ void analysis_free(Analysis *analysis)
     graph_clear(&analysis->graph);
     states_clear(&analysis->states);
     board_clear(&analysis->board);
+    maps_clear(&analysis->maps);
     alu_clear(&analysis->alu);
     values_clear(&analysis->values);
     g_free(analysis);
@@ -162,12 +167,18 @@ void analysis_merge(Analysis *analysis, State **list, State *state, const Node *
 {
     /* While a timer runs, it is the timer that keeps the count of lines. */
     bool by_line = analysis->parts_by_line && (state->waited || !state->setter);
+    bool in_kernel = analysis->hopes && state->clock.since.most <= KERNEL_CYCLES && !analysis_is_desperate(analysis);
     unsigned by_index_left = analysis_is_hurried(analysis) ? 0 : MAX_STATES_BY_INDEX, by_line_left = MAX_STATES_BY_LINE;
+    /* In a kernel, a penalty on one path says nothing of the writes on another, and an index counts a sprite's lines.
+     */
+    unsigned by_penalty_left = in_kernel && by_index_left ? MAX_STATES_BY_PENALTY : 0;
+    by_index_left = in_kernel ? MAX_STATES_IN_KERNEL : by_index_left;
     for (unsigned compared = 0; *list; list = &(*list)->next) {
         State *other = *list;
         analysis->steps += ++compared % STATES_COMPARED_PER_STEP == 0;
         if (!states_match(other, state, node->live_flags) ||
             (by_index_left && differ_in_index(other, state, node) && --by_index_left) ||
+            (by_penalty_left && other->trail.penalties != state->trail.penalties && --by_penalty_left) ||
             (by_line && by_line_left && !range_covers(other->clock.line, state->clock.line) && --by_line_left))
             continue;
         state_join(&analysis->states, other, state);
@@ -259,7 +270,7 @@ const Sync *analysis_run_stretch(Analysis *analysis, const Analysis *other, cons
         return NULL;
     unsigned bank = (unsigned)board_offset(&other->board, wsync->spot.mapping, wsync->spot.pc) / CART_WINDOW;
     Spot spot = {.pc = wsync->spot.pc, .mapping = board_power_on(&analysis->board, bank)};
-    analysis->one_stretch = true;
+    analysis->one_stretch = analysis->graph.ends_at_wsync = true;
     analysis->parts_by_line = analysis->lost = analysis->exhausted = false;
     analysis->budget = analysis_work(analysis) + budget;
     State *state = state_new(&analysis->states);

@@ -83,6 +83,7 @@ struct Analysis {
 
     Values values;
     Alu alu;
+    Maps maps;
     States states;
     Board board;
     Graph graph;
@@ -92,6 +93,7 @@ struct Analysis {
     GPtrArray *frame_starts;      /* of Heap */
     ByteSet landmarks[MAX_CELLS]; /* what each variable is compared with */
     RamSet counters;              /* variables that are worked out from themselves */
+    RamSet selectors;             /* variables that choose from a jump table */
     Cell vectors[MAX_VECTORS];    /* pointers that are jumped through, whose halves belong together */
     unsigned vector_count;
     int64_t wiper;      /* the site that clears the TIA at power-on, or -1 */

@@ -32,6 +32,22 @@ static Cell open_code_byte(const Analysis *analysis, const Node *node, const Sta
     return NO_CELL;
 }
 
+static Cell variable_of(Instruction instruction)
+{
+    bool names_one = instruction.mode == MODE_ZP && selects_ram(instruction.operand);
+    return names_one ? (Cell)(CELL_RAM + instruction.operand % RAM_SIZE) : NO_CELL;
+}
+
+/* On the way to a jump, learns which variables choose it. One that is known is a case like any other. */
+static void note_selector(Analysis *analysis, const Node *node, State *state)
+{
+    Cell index = index_of(node->instruction.mode), variable = variable_of(node->instruction);
+    if (index != NO_CELL && node->instruction.operand & CART_SELECT)
+        analysis->selectors = ram_set_join(analysis->selectors, state->sources[index]);
+    else if (ram_set_has(analysis->selectors, variable) && value_is_exact(state->cells[variable]))
+        state->case_number = (uint16_t)(state->cells[variable] + 1);
+}
+
 /* The cell, if any, whose values are best taken one by one. The halves of an address in a jump table belong together,
  * and with the variable that chose them. An index into RAM says which variable is meant. */
 static Cell cell_to_split(const Analysis *analysis, const Node *node, const State *state)
@@ -43,8 +59,9 @@ static Cell cell_to_split(const Analysis *analysis, const Node *node, const Stat
         cell = open_code_byte(analysis, node, state);
         most = MAX_CASES;
     } else if (node->dispatches && operation_reads(instruction.operation)) {
-        bool is_variable = instruction.mode == MODE_ZP && selects_ram(instruction.operand) && !state->case_number;
-        cell = is_variable ? (Cell)(CELL_RAM + instruction.operand % RAM_SIZE) : index_of(instruction.mode);
+        Cell variable = variable_of(instruction);
+        bool is_variable = variable != NO_CELL && (!state->case_number || ram_set_has(analysis->selectors, variable));
+        cell = is_variable ? variable : index_of(instruction.mode);
         most = is_variable ? MAX_CASES / 2 : MAX_CASES;
     }
     bool splits = cell != NO_CELL && !value_is_exact(state->cells[cell]) &&
@@ -58,6 +75,8 @@ void cases_run(Analysis *analysis, Node *node, State *state)
         state_drop(&analysis->states, state);
         return;
     }
+    if (node->dispatches && operation_reads(node->instruction.operation))
+        note_selector(analysis, node, state);
     Cell cell = cell_to_split(analysis, node, state);
     if (cell == NO_CELL) {
         step_run(analysis, node, state);

@@ -6,6 +6,7 @@
  *   cases.c     what is assumed before an instruction, and the cases into which it is split
  *   operand.c   the addresses that it may have, and page crossings
  *   step.c      instructions that work on data
+ *   ties.c      how their results follow from what is not known
  *   flow.c      branches, jumps and the stack
  *   memory.c    reads and writes of sets of addresses
  *   beam.c      syncs, and writes whose time matters
@@ -71,6 +72,12 @@ static inline bool analysis_is_hurried(const Analysis *analysis)
     return !analysis->one_stretch && analysis_work(analysis) > analysis->budget / 2;
 }
 
+/* Past three quarters, more does. */
+static inline bool analysis_is_desperate(const Analysis *analysis)
+{
+    return !analysis->one_stretch && analysis_work(analysis) > analysis->budget / 4 * 3;
+}
+
 /* analysis.c */
 void analysis_send(Analysis *analysis, Node *from, State *state, Spot spot);
 /* Merges the state into a list of those at the node. */
@@ -117,6 +124,12 @@ void step_take_time(const Step *step, State *state, Range cycles);
  * the state for each outcome and its result in the arrays, and returns how many there are. */
 unsigned step_compute(const Step *step, State *state, Operation operation, Cell left, Cell right, Value operand,
                       State **states, Value *results);
+
+/* ties.c */
+/* Before the instruction runs, with the operands of step_compute. */
+Tie tie_result(const Step *step, const State *state, Cell left, Cell right, Value operand);
+/* For a load that has found this, perhaps in a table in ROM. */
+Tie tie_look_up(const Step *step, const State *state, Value found);
 
 /* flow.c */
 void flow_run(Step *step, State *state);

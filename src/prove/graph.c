@@ -139,7 +139,8 @@ static void guess_edges(Graph *graph, Node *node)
         next.pc = instruction.operand;
         break;
     default:
-        if (instruction_strobes(instruction, VSYNC))
+        if (instruction_strobes(instruction, VSYNC) ||
+            (graph->ends_at_wsync && instruction_strobes(instruction, WSYNC)))
             return;
         if (instruction.mode == MODE_ABS)
             next.mapping = board_touch(graph->board, next.mapping, instruction.operand);

@@ -57,6 +57,7 @@ typedef struct {
     GArray *calls;
     GPtrArray *by_rank; /* a head is there twice */
     bool out_of_order;
+    bool ends_at_wsync; /* no path will go past one, so there is no need to look beyond */
 } Graph;
 
 void graph_init(Graph *graph, Board *board);

@@ -61,16 +61,22 @@ static Value widen(Analysis *analysis, Heap *heap, Cell cell, Value after, bool 
 static bool heap_cells(Analysis *analysis, Heap *heap, const State *state, Patience patience)
 {
     bool grown = false, hurried = analysis_is_hurried(analysis);
+    /* A run without hope proves nothing unless it finishes. One in hope would only go astray like this. */
+    bool desperate = !analysis->hopes && !heap->node->end_rank && analysis_is_desperate(analysis);
     for (Cell cell = 0; cell < (Cell)analysis->states.cell_count; cell++) {
         Value before = heap->state->cells[cell], after = value_join(&analysis->values, before, state->cells[cell]);
         if (after == before)
             continue;
-        bool counts = cell < CELL_RAM || ram_set_has(analysis->counters, cell);
+        /* A selector that is widened past the end of its table loses the whole program. */
+        bool counts =
+            cell < CELL_RAM || (ram_set_has(analysis->counters, cell) && !ram_set_has(analysis->selectors, cell));
         unsigned limit = counts ? patience.counter : patience.other;
         if (++heap->growths[cell] > (hurried ? MIN(limit, SETTLING_STEPS) : limit)) {
             after = widen(analysis, heap, cell, after, hurried);
             heap->growths[cell] = (uint8_t)(limit - SETTLING_STEPS);
         }
+        if (desperate && !ram_set_has(analysis->selectors, cell))
+            after = VALUE_ANY;
         heap->state->cells[cell] = after;
         grown = true;
     }
@@ -79,6 +85,10 @@ static bool heap_cells(Analysis *analysis, Heap *heap, const State *state, Patie
 
 static bool heap_clock(Analysis *analysis, Heap *heap, const State *state, Patience patience)
 {
+    if (analysis_is_hurried(analysis)) {
+        patience.since = MIN(patience.since, LOOP_PATIENCE.since);
+        patience.rest = MIN(patience.rest, LOOP_PATIENCE.since);
+    }
     unsigned widened = (heap->since_growths >= patience.since ? CLOCK_SINCE : 0U) |
                        (heap->rest_growths >= patience.rest ? CLOCK_REST : 0U);
     unsigned grown = clock_join(&heap->state->clock, &state->clock, widened);
@@ -198,14 +208,23 @@ static void check_period(Node *head)
     }
 }
 
-/* If a state has come round with all that it had before, it will do so for ever. */
+static bool has_come_round(const Analysis *analysis, const Node *head, const State *earlier)
+{
+    for (const State *state = head->loop->come_round; state; state = state->next)
+        if (states_match(state, earlier, head->live_flags) && state_covers_cells(&analysis->states, state, earlier))
+            return true;
+    return false;
+}
+
+/* If all the states of an earlier pass have come round, they will do so for ever. That one has says little, as a slow
+ * path comes to where a quick one was, but it is the cheaper guess. */
 static bool repeats_itself(const Analysis *analysis, const Node *head)
 {
+    bool one_will_do = analysis_is_hurried(analysis) || !analysis->hopes;
     for (const State *earlier = head->loop->earlier; earlier; earlier = earlier->next)
-        for (const State *state = head->loop->come_round; state; state = state->next)
-            if (states_match(state, earlier, head->live_flags) && state_covers_cells(&analysis->states, state, earlier))
-                return true;
-    return false;
+        if (has_come_round(analysis, head, earlier) == one_will_do)
+            return one_will_do;
+    return head->loop->earlier && !one_will_do;
 }
 
 static bool is_ending(Analysis *analysis, Node *head)

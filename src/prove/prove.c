@@ -9,7 +9,7 @@ enum {
     BASE_BUDGET = 5500000,
     BUDGET_PER_4K = 1000000,
     MAX_BUDGET = 16000000,
-    STRETCH_BUDGET = 10000,
+    STRETCH_BUDGET = 20000,
 };
 
 static const char LIMIT_MESSAGE[] = "the analysis met its limit before it had followed every path";
@@ -48,7 +48,7 @@ static GArray *read_wishes(const Checker *names, Intents *intents)
 
 static uint64_t budget_for(const Cartridge *cart)
 {
-    return MIN(BASE_BUDGET + (uint64_t)cart->size / CART_WINDOW * BUDGET_PER_4K, MAX_BUDGET);
+    return MIN(BASE_BUDGET + (uint64_t)MAX(cart->size / CART_WINDOW, 1) * BUDGET_PER_4K, MAX_BUDGET);
 }
 
 static void mark_conditional(GArray *claims)

@@ -5,9 +5,9 @@
 /* Cells are compared this many at a time. */
 enum { CELLS_PER_BLOCK = 16, STATES_PER_BLOCK = 64 };
 
-void states_init(States *states, Values *values, unsigned cell_count)
+void states_init(States *states, Maps *maps, unsigned cell_count)
 {
-    *states = (States){values, cell_count, sizeof(State) + cell_count * sizeof(Value),
+    *states = (States){maps->alu->values, maps, cell_count, sizeof(State) + cell_count * sizeof(Value),
                        .blocks = g_ptr_array_new_with_free_func(g_free)};
 }
 
@@ -56,10 +56,13 @@ State *state_copy(States *states, const State *state)
 
 void state_unpair(State *state, Cell cell)
 {
-    for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++)
+    for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++) {
         for (int i = 0; i < TWINS; i++)
             if (reg == cell || state->twins[reg][i] == cell)
                 state->twins[reg][i] = NO_CELL;
+        if (reg == cell || state->ties[reg].cell == cell)
+            state->ties[reg] = NO_TIE;
+    }
 }
 
 void state_write(State *state, Cell cell, Value value)
@@ -68,7 +71,7 @@ void state_write(State *state, Cell cell, Value value)
     state->cells[cell] = value;
 }
 
-static bool has_twin(const State *state, Cell reg, Cell cell)
+bool state_has_twin(const State *state, Cell reg, Cell cell)
 {
     for (int i = 0; i < TWINS; i++)
         if (state->twins[reg][i] == cell)
@@ -78,12 +81,29 @@ static bool has_twin(const State *state, Cell reg, Cell cell)
 
 void state_pair(State *state, Cell reg, Cell cell)
 {
-    if (cell == NO_CELL || has_twin(state, reg, cell))
+    if (cell == NO_CELL || state_has_twin(state, reg, cell))
         return;
     int slot = 0;
     while (slot < TWINS - 1 && state->twins[reg][slot] != NO_CELL)
         slot++;
     state->twins[reg][slot] = cell;
+}
+
+static bool narrow_by_tie(States *states, State *state, Cell reg, Cell narrowed)
+{
+    Tie tie = state->ties[reg];
+    if (tie.cell == narrowed)
+        return state_narrow(states, state, reg, map_image(states->maps, tie.map, state->cells[tie.cell]));
+    return reg != narrowed || tie.cell == NO_CELL ||
+           state_narrow(states, state, tie.cell, map_preimage(states->maps, tie.map, state->cells[reg]));
+}
+
+bool state_tie(States *states, State *state, Cell reg, Tie tie)
+{
+    if (tie.cell == NO_CELL || tie.cell == reg)
+        return true;
+    state->ties[reg] = tie;
+    return narrow_by_tie(states, state, reg, reg) && narrow_by_tie(states, state, reg, tie.cell);
 }
 
 bool state_narrow(States *states, State *state, Cell cell, Value value)
@@ -106,6 +126,9 @@ bool state_narrow(States *states, State *state, Cell cell, Value value)
                 (twin == cell && !state_narrow(states, state, reg, narrow)))
                 return false;
         }
+    for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++)
+        if (!narrow_by_tie(states, state, reg, cell))
+            return false;
     return true;
 }
 
@@ -161,8 +184,13 @@ bool state_join_facts(State *into, const State *other)
     into->polled |= other->polled;
     for (Cell reg = CELL_A; reg < REGISTER_COUNT; reg++) {
         into->sources[reg] = ram_set_join(into->sources[reg], other->sources[reg]);
+        Tie *tie = &into->ties[reg];
+        if (tie->cell != NO_CELL && (tie->cell != other->ties[reg].cell || tie->map != other->ties[reg].map)) {
+            *tie = NO_TIE;
+            changed = true;
+        }
         for (Cell *twin = into->twins[reg]; twin < into->twins[reg] + TWINS; twin++)
-            if (*twin != NO_CELL && (!has_twin(other, reg, *twin) ||
+            if (*twin != NO_CELL && (!state_has_twin(other, reg, *twin) ||
                                      (*twin == CELL_TIMER && into->read_ago_cycles != other->read_ago_cycles))) {
                 *twin = NO_CELL;
                 changed = true;

@@ -1,9 +1,9 @@
 /* What may be true of the console on some set of paths. */
 #pragma once
 
-#include "prove/alu.h"
 #include "prove/clock.h"
 #include "prove/graph.h"
+#include "prove/map.h"
 
 /* A byte that is followed: a register, one of the TIA's, or RAM. */
 typedef int Cell;
@@ -34,6 +34,14 @@ enum { START_UP_SYNCS = 2 };
 typedef struct {
     uint64_t halves[2];
 } RamSet;
+
+/* A register's byte is the map of this cell's. */
+typedef struct {
+    Cell cell;
+    Map map;
+} Tie;
+
+static const Tie NO_TIE = {NO_CELL, NO_MAP};
 
 /* What has happened since the last sync. */
 typedef struct {
@@ -69,6 +77,7 @@ struct State {
     bool polled;   /* a running timer was read in this pass of the loop */
 
     Cell twins[REGISTER_COUNT][TWINS]; /* cells that hold the very same byte as each register */
+    Tie ties[REGISTER_COUNT];
     int read_ago_cycles;               /* for CELL_TIMER */
     RamSet sources[REGISTER_COUNT];    /* the variables that each register was worked out from: a hint alone */
     uint8_t call_tops[MAX_CALL_DEPTH]; /* S before each call: also a hint */
@@ -77,6 +86,7 @@ struct State {
 
 typedef struct {
     Values *values;
+    Maps *maps;
     unsigned cell_count;
     size_t state_size, count;
     uint64_t blocks_joined; /* a measure of work */
@@ -84,7 +94,7 @@ typedef struct {
     GPtrArray *blocks;
 } States;
 
-void states_init(States *states, Values *values, unsigned cell_count);
+void states_init(States *states, Maps *maps, unsigned cell_count);
 void states_clear(States *states);
 
 /* In which anything may be true. */
@@ -96,7 +106,11 @@ void state_drop(States *states, State *state);
 void state_write(State *state, Cell cell, Value value);
 /* Notes that a register and a cell, which may be NO_CELL, hold the same byte. */
 void state_pair(State *state, Cell reg, Cell cell);
+bool state_has_twin(const State *state, Cell reg, Cell cell);
+/* Forgets its twins and its ties. */
 void state_unpair(State *state, Cell cell);
+/* For a register that has just been written. False if the two cannot be so. */
+bool state_tie(States *states, State *state, Cell reg, Tie tie);
 /* Learns that the cell's byte is in the set. False if it cannot be. */
 bool state_narrow(States *states, State *state, Cell cell, Value value);
 

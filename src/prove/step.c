@@ -79,6 +79,8 @@ static void load(State *state, Cell reg, Value value, Cell from)
     bool from_register = from >= CELL_A && from < REGISTER_COUNT;
     state->sources[reg] = sources_of(state, from);
     state_write(state, reg, value);
+    if (from_register)
+        state->ties[reg] = state->ties[from];
     for (int i = 0; from_register && i < TWINS; i++)
         state_pair(state, reg, state->twins[from][i]);
     state_pair(state, reg, from);
@@ -118,10 +120,25 @@ static bool compares(Operation operation)
     return operation == OP_CMP || operation == OP_CPX || operation == OP_CPY;
 }
 
+static Cell register_written(Operation operation)
+{
+    if (compares(operation) || operation == OP_BIT || operation == OP_NOP)
+        return NO_CELL;
+    return operation == OP_LDX || operation == OP_SBX ? CELL_X : operation == OP_LDY ? CELL_Y : CELL_A;
+}
+
+static void finish_tied(Step *step, State *state, Cell reg, Tie tie)
+{
+    if (state_tie(&step->analysis->states, state, reg, tie))
+        step_finish(step, state);
+    else
+        drop_state(step, state);
+}
+
 static void take_result(State *state, Operation operation, Value result, Cell operand)
 {
-    Cell reg = operation == OP_LDX || operation == OP_SBX ? CELL_X : operation == OP_LDY ? CELL_Y : CELL_A;
-    if (compares(operation) || operation == OP_BIT || operation == OP_NOP)
+    Cell reg = register_written(operation);
+    if (reg == NO_CELL)
         return;
     if (register_read(operation) == NO_CELL) {
         load(state, reg, result, operand);
@@ -147,10 +164,15 @@ static void consume(Step *step, State *state, Value operand, Cell cell)
     }
     State *states[MAX_OUTCOMES];
     Value results[MAX_OUTCOMES];
+    Cell written = register_written(operation);
+    /* LAX and LXA write two registers, and the cell might be the other. */
+    Tie tie = written == NO_CELL || operation == OP_LAX || operation == OP_LXA ? NO_TIE
+              : reg == NO_CELL                                                 ? tie_look_up(step, state, operand)
+                               : tie_result(step, state, reg, cell, operand);
     unsigned count = step_compute(step, state, operation, reg, cell, operand, states, results);
     for (unsigned i = 0; i < count; i++) {
         take_result(states[i], operation, results[i], cell);
-        step_finish(step, states[i]);
+        finish_tied(step, states[i], written, tie);
     }
 }
 
@@ -351,6 +373,7 @@ static void work_on_registers(Step *step, State *state)
     }
     State *states[MAX_OUTCOMES];
     Value results[MAX_OUTCOMES];
+    Tie tie = has_result && from == to ? tie_result(step, state, NO_CELL, from, state->cells[from]) : NO_TIE;
     unsigned count = step_compute(step, state, operation, NO_CELL, has_result ? from : NO_CELL,
                                   has_result ? state->cells[from] : 0, states, results);
     for (unsigned i = 0; i < count; i++) {
@@ -358,7 +381,7 @@ static void work_on_registers(Step *step, State *state)
             state_write(states[i], to, results[i]);
         else if (has_result)
             load(states[i], to, results[i], from);
-        step_finish(step, states[i]);
+        finish_tied(step, states[i], to, tie);
     }
 }
 

@@ -71,6 +71,8 @@ static const char *const PLAIN[] = {
     " {sta|stx} {GRP0|PF1|COLUBK|ENABL|RESP0|HMP0|COLUP0};",
     " lda V; cmp #{N|B}; {bcs|beq} l@; inc V;l@;",
     " {ldx|ldy} V; {cpx|cpy} {V|#N}; {bcc|bne|bmi} l@; {stx|sty|dec} V;l@;",
+    " {ldy|ldx} V; lda {Table|Table+250},{x|y}; {cmp #B|lsr|tax|inc V}; {beq|bcs|bmi} l@; inc V;l@;",
+    " lda V; {asl|lsr|eor #B|tay}; {sta V|clc|tax|ror|dec V}; {adc V|sbc V|sbx #N|iny}; {bcc|bmi|bne} l@; ldx V;l@;",
     " php; {lsr|cmp V}; plp;",
     " php; pla; and #{1|2|64|128|8};",
     " ldx #0; lda ($90,x);",
