@@ -133,6 +133,20 @@ static void confirms_a_violation_with_its_input(G_GNUC_UNUSED void **state)
                 "the timer ran out");
 }
 
+static void blames_the_use_of_a_macro_that_is_late(G_GNUC_UNUSED void **state)
+{
+    g_auto(Proved) proved = prove_game(
+        (Game){.start = " mac NEWLINE| sta WSYNC| sta HMOVE| endm",
+               .kernel = " ldx #50|Row txa| lsr| bcc Even| NEWLINE| jmp Join|Even NEWLINE| bit INPT4| bmi Idle| nop|"
+                         " nop|Idle|" NOPS(31) "Join sta WSYNC| dex| bne Row"});
+    unsigned violated = 0;
+    for (unsigned i = 0; i < proved.proof->claims->len; i++) {
+        const Claim *claim = &g_array_index(proved.proof->claims, Claim, i);
+        violated += claim->kind == CLAIM_STRETCH && claim->verdict == VERDICT_VIOLATED;
+    }
+    assert_int_equal(violated, 1);
+}
+
 #define ROWS_WITHOUT_WSYNC(padding)                                                                                    \
     " lda #>Shape| sta $91| lda #<Shape| sta $90| sta WSYNC| ldy #98|Row lda ($90),y| sta COLUBK|" padding             \
     " lda #0| sta COLUBK| dey| bpl Row"
@@ -400,6 +414,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         source_test(gives_cycles_and_slack),
         source_test(confirms_a_violation_with_its_input),
+        source_test(blames_the_use_of_a_macro_that_is_late),
         source_test(follows_a_kernel_without_wsync),
         source_test(pardons_a_penalty_that_cannot_show),
         source_test(finds_the_bounds_of_variables),

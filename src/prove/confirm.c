@@ -33,6 +33,10 @@ static bool is_about_timing(const Finding *finding)
 
 static bool is_at(Place one, Place other)
 {
+    /* The uses of a macro share its lines. */
+    if (one.line && one.address != NO_ADDRESS && other.address != NO_ADDRESS && one.address != other.address &&
+        one.line->kind == LINE_INSTRUCTION)
+        return false;
     return (one.line || one.address != NO_ADDRESS) && same_place(place_editable(one), other);
 }
 
