@@ -152,6 +152,15 @@ static void a_write_must_not_tear_what_it_replaces(G_GNUC_UNUSED void **state)
     assert_game(&game, "-DGAP=30 --strict", "");
 }
 
+static void a_few_torn_pixels_now_and_then_are_a_warning(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$0E\n sta COLUPF",
+                 .line = " lda #0\n sta PF1\n cpy #100\n bne Skip\n lda INPT4\n and #$80\n eor #$80\n SLEEP 10\n"
+                         " sta PF1 ; HERE\nSkip"};
+    assert_game(&game, "--input fire@20-25", "warning late-write:HERE");
+    assert_game(&game, "--input fire", "error late-write:HERE");
+}
+
 static void a_missing_hash_reads_the_tia_or_ram(G_GNUC_UNUSED void **state)
 {
     assert_game(&(Game){.logic = " lda $0E ; HERE\n sta COLUBK"}, "", "error undriven-read:HERE");
@@ -242,6 +251,7 @@ int main(void)
         source_test(vsync_lasts_three_lines),
         source_test(motion_registers_rest_after_hmove),
         source_test(a_write_must_not_tear_what_it_replaces),
+        source_test(a_few_torn_pixels_now_and_then_are_a_warning),
         source_test(a_missing_hash_reads_the_tia_or_ram),
         source_test(power_on_state_must_not_matter),
         source_test(every_bank_must_start),

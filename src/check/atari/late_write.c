@@ -54,7 +54,9 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
 {
     State *state = context;
     const Event *write = &example->event;
-    if (!damage->pixels)
+    /* As where a moving object passes a write in mid-line. A later example may show more. */
+    bool slight = damage->pixels <= SLIGHT_PIXELS && suspect->count < checker->frames / 2;
+    if (!damage->pixels || (slight && example != &suspect->examples[suspect->example_count - 1]))
         return false;
     if (is_colour_band(checker, example))
         return true;
@@ -64,7 +66,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
         return true;
     }
     /* A colour that is set at no particular time lands near the edge now and then. */
-    bool chance = write->value == TEAR_BACKGROUND && suspect->count <= CHANCE_SLIVERS;
+    bool chance = slight || (write->value == TEAR_BACKGROUND && suspect->count <= CHANCE_SLIVERS);
     Finding *finding = accuse(checker, &LATE_WRITE_RULE, chance ? SEVERITY_WARNING : SEVERITY_ERROR, example,
                               suspect->count, "%s", describe(checker, write));
     add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));

@@ -4,7 +4,7 @@
 #include "check/atari/count_comment.h"
 #include "check/atari/replay.h"
 
-enum { MAX_PENDING = 16, SLIGHT_PIXELS = 6, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES, FAR_FROM_TABLE_BYTES = 64 };
+enum { MAX_PENDING = 16, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES, FAR_FROM_TABLE_BYTES = 64 };
 /* What follows a crossing before the next WSYNC decides which frames are worth a replay. */
 enum { WEIGHT_WRITE = 1, WEIGHT_STROBE = 2, WEIGHT_TEAR = 4, WEIGHT_LATE_WSYNC = 8 };
 /* Suspect.marks */

@@ -20,6 +20,9 @@ typedef struct {
     unsigned pictures; /* their number in the report's album */
 } Damage;
 
+/* So few that a player would hardly see them. */
+enum { SLIGHT_PIXELS = 6 };
+
 /* A change in timing shows in its own field or, by way of an object's position, in the next. */
 enum { TIMING_FIELDS = 2 };
 
