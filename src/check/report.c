@@ -95,6 +95,15 @@ void finding_note(Finding *finding, Place place, const char *message)
     g_array_append_val(finding->notes, note);
 }
 
+void report_note(Report *report, Finding *finding, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    finding_note(finding, place, report_vformat(report, format, arguments));
+    va_end(arguments);
+    album_hand_over(report->album, &finding->evidence);
+}
+
 void slack_note(Slack *slack, int cycles, Place place)
 {
     if (!slack->seen || cycles < slack->cycles)

@@ -78,6 +78,8 @@ const char *report_format(Report *report, const char *format, ...) G_GNUC_PRINTF
 const char *report_vformat(Report *report, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message);
 void finding_note(Finding *finding, Place place, const char *message);
+/* Adds a note, and gives the finding the pictures that the note cites. */
+void report_note(Report *report, Finding *finding, Place place, const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* Copies a finding from the finished report of another run of the program, with the SPEC of that run. */
 void report_adopt(Report *report, const Finding *finding, const char *input);
 /* The same line or, without source, the same address. */

@@ -241,19 +241,19 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
     const char *picture =
         damage.frame ? report_format(checker->report, ": %s", picture_damage_text(checker, damage)) : "";
     if (suspect->wrong_bytes)
-        add_remark(checker, finding, harm, "so %s byte%s wrong, from %s on%s",
-                   report_number(checker->report, suspect->wrong_bytes),
-                   suspect->wrong_bytes == 1 ? " comes out" : "s come out", address_name(checker, suspect->first_wrong),
-                   picture);
+        report_note(checker->report, finding, harm, "so %s byte%s wrong, from %s on%s",
+                    report_number(checker->report, suspect->wrong_bytes),
+                    suspect->wrong_bytes == 1 ? " comes out" : "s come out",
+                    address_name(checker, suspect->first_wrong), picture);
     else if (harms)
-        add_remark(checker, finding, harm, "so the CPU gets the value from before the blit%s", picture);
+        report_note(checker->report, finding, harm, "so the CPU gets the value from before the blit%s", picture);
     else
-        add_remark(checker, finding, harm, "that blit came out right all the same");
-    add_remark(checker, finding, writer_place(checker, suspect->starter), "the blit is started here");
+        report_note(checker->report, finding, harm, "that blit came out right all the same");
+    report_note(checker->report, finding, writer_place(checker, suspect->starter), "the blit is started here");
     if (suspect->caller && is_authors_code(checker, suspect->caller))
-        add_remark(checker, finding, code_place(checker, suspect->caller), "in %s, called here",
-                   routine_name(checker, suspect->first.pc));
-    add_remark(checker, finding, place, "fix: before this, wait until bit 14 of DMACONR is clear");
+        report_note(checker->report, finding, code_place(checker, suspect->caller), "in %s, called here",
+                    routine_name(checker, suspect->first.pc));
+    report_note(checker->report, finding, place, "fix: before this, wait until bit 14 of DMACONR is clear");
 }
 
 static void judge(AmigaChecker *checker, void *data)

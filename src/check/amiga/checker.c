@@ -64,15 +64,6 @@ Finding *add_finding(AmigaChecker *checker, const char *rule, Severity severity,
     return finding;
 }
 
-void add_remark(AmigaChecker *checker, Finding *finding, Place place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    finding_note(finding, place, report_vformat(checker->report, format, arguments));
-    va_end(arguments);
-    album_hand_over(checker->report->album, &finding->evidence);
-}
-
 static void hear(Runner *runner, const Heard *heard, void *context)
 {
     Inquiry *inquiry = context;

@@ -67,7 +67,6 @@ void *tally_sighting(AmigaChecker *checker, GPtrArray *tallies, uint64_t key, si
 
 Finding *add_finding(AmigaChecker *checker, const char *rule, Severity severity, Place place, Instant at,
                      uint64_t count, const char *format, ...) G_GNUC_PRINTF(7, 8);
-void add_remark(AmigaChecker *checker, Finding *finding, Place place, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
 static inline Severity error_if(bool condition)
 {

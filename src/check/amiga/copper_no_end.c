@@ -216,7 +216,7 @@ static void warn_of_move(AmigaChecker *checker, const Suspect *suspect)
         "the copper may not write %s, so it stops here and never reaches the end of its list",
         name && suspect->step.first ? name : report_format(checker->report, "register $%03X", suspect->step.first));
     if (suspect->step.first >= BLTCON0)
-        add_remark(checker, finding, finding->place, "fix: write 2 to COPCON, which lets it use the blitter");
+        report_note(checker->report, finding, finding->place, "fix: write 2 to COPCON, which lets it use the blitter");
 }
 
 /* What the copper makes of the data may change as the data does. A one-off counts only if its harm lasts. */
@@ -247,7 +247,8 @@ static Finding *convict(AmigaChecker *checker, const Suspect *suspect, PictureDa
             checker, COPPER_NO_END_RULE.name, error_if(damage.frame), setter, suspect->example, suspect->tally.count,
             "the copper is sent to %s, which holds no copper list", address_name(checker, end));
         if (damage.frame)
-            add_remark(checker, finding, data.line ? data : setter, "so %s", picture_damage_text(checker, damage));
+            report_note(checker->report, finding, data.line ? data : setter, "so %s",
+                        picture_damage_text(checker, damage));
         return finding;
     }
     Place place = last.line ? last : setter;
@@ -256,13 +257,13 @@ static Finding *convict(AmigaChecker *checker, const Suspect *suspect, PictureDa
         "the copper list at %s has no end, and the copper runs on into %s", address_name(checker, suspect->list),
         label_at(checker, end) ? address_name(checker, end) : "what follows it");
     if (damage.frame)
-        add_remark(checker, finding, data.line ? data : place, "so it takes %s for its own instructions: %s",
-                   suspect->way == INTO_LIST ? "that list" : "that data", picture_damage_text(checker, damage));
+        report_note(checker->report, finding, data.line ? data : place, "so it takes %s for its own instructions: %s",
+                    suspect->way == INTO_LIST ? "that list" : "that data", picture_damage_text(checker, damage));
     else
-        add_remark(checker, finding, place, "what lies there did no harm in this run");
+        report_note(checker->report, finding, place, "what lies there did no harm in this run");
     bool is_in_longs = amiga_peek_long(&checker->actual->board->amiga, end) == END_FIRST;
-    add_remark(checker, finding, is_in_longs ? data : place, "fix: end the list with `dc.w $ffff,$fffe`%s",
-               is_in_longs ? ", not dc.l" : "");
+    report_note(checker->report, finding, is_in_longs ? data : place, "fix: end the list with `dc.w $ffff,$fffe`%s",
+                is_in_longs ? ", not dc.l" : "");
     return finding;
 }
 

@@ -92,8 +92,8 @@ static void judge_rate(AmigaChecker *checker, const Expectation *expectation)
     Finding *finding = add_finding(checker, EXPECTATION_RULE_NAME, SEVERITY_ERROR, place_of(checker, expectation),
                                    loop->worst.began, 1, "the main loop makes %.1f passes a second, not %s",
                                    loop_rate(checker, loop), expectation_range(expectation, checker->report));
-    add_remark(checker, finding, code_place(checker, loop->address), "this loop makes %s passes in %s frames",
-               report_number(checker->report, loop->passes), report_number(checker->report, loop->frames));
+    report_note(checker->report, finding, code_place(checker, loop->address), "this loop makes %s passes in %s frames",
+                report_number(checker->report, loop->passes), report_number(checker->report, loop->frames));
 }
 
 static void judge(AmigaChecker *checker, void *data)

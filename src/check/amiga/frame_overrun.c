@@ -133,9 +133,9 @@ static void remark_routine(AmigaChecker *checker, Finding *finding, const Routin
     const char *calls =
         share->calls > 1 ? report_format(checker->report, " in %s calls", report_number(checker->report, share->calls))
                          : "";
-    add_remark(checker, finding, code_place(checker, share->caller ? share->caller : share->address),
-               "%s%s takes %s cycles%s", routine_name(checker, share->address), share->caller ? ", called here," : "",
-               report_number(checker->report, share->clocks), calls);
+    report_note(checker->report, finding, code_place(checker, share->caller ? share->caller : share->address),
+                "%s%s takes %s cycles%s", routine_name(checker, share->address), share->caller ? ", called here," : "",
+                report_number(checker->report, share->clocks), calls);
 }
 
 static void remark_time(AmigaChecker *checker, Finding *finding, const Profile *profile, const RoutineShare *culprit,
@@ -148,15 +148,15 @@ static void remark_time(AmigaChecker *checker, Finding *finding, const Profile *
             remark_routine(checker, finding, share);
     }
     if (100 * profile->blitter_wait_clocks >= NOTED_PERCENT * total)
-        add_remark(checker, finding, finding->place, "%s cycles of the pass go on waiting for the blitter",
-                   report_number(checker->report, profile->blitter_wait_clocks));
+        report_note(checker->report, finding, finding->place, "%s cycles of the pass go on waiting for the blitter",
+                    report_number(checker->report, profile->blitter_wait_clocks));
     const char *losses = profile_dma_text(checker, profile);
     bool planes_matter = 100 * profile->dma_clocks[DMA_BITPLANES] >= NOTED_PERCENT * total && profile->bplcon0.exists;
     if (planes_matter)
-        add_remark(checker, finding, writer_place(checker, profile->bplcon0),
-                   "with the %u bitplanes set here, the CPU loses cycles to DMA: %s", profile->planes, losses);
+        report_note(checker->report, finding, writer_place(checker, profile->bplcon0),
+                    "with the %u bitplanes set here, the CPU loses cycles to DMA: %s", profile->planes, losses);
     else if (losses)
-        add_remark(checker, finding, finding->place, "the CPU loses cycles to DMA: %s", losses);
+        report_note(checker->report, finding, finding->place, "the CPU loses cycles to DMA: %s", losses);
 }
 
 static const char *describe(AmigaChecker *checker, const Suspect *suspect)
@@ -182,25 +182,27 @@ static void remark_damage(AmigaChecker *checker, Finding *finding, const Suspect
     Place place = code_place(checker, pass->loop->address);
     uint64_t count = suspect->tally.count;
     if (!pass->lost)
-        add_remark(checker, finding, place, "no frame is lost, as the next pass makes up the time");
+        report_note(checker->report, finding, place, "no frame is lost, as the next pass makes up the time");
     else if (!steady)
-        add_remark(checker, finding, place, "%s frame%s lost, which is taken for loading or a change of screen",
-                   report_number(checker->report, suspect->lost), suspect->lost == 1 ? " is" : "s are");
+        report_note(checker->report, finding, place,
+                    "%s frame%s lost, which is taken for loading or a change of screen",
+                    report_number(checker->report, suspect->lost), suspect->lost == 1 ? " is" : "s are");
     else
-        add_remark(checker, finding, place, "so this loop loses %s frame%s in %s of its %s passes, from frame %u on",
-                   report_number(checker->report, suspect->lost), plural(suspect->lost),
-                   report_number(checker->report, count),
-                   report_number(checker->report, MAX(pass->loop->passes, count)), suspect->tally.first.frame);
+        report_note(
+            checker->report, finding, place, "so this loop loses %s frame%s in %s of its %s passes, from frame %u on",
+            report_number(checker->report, suspect->lost), plural(suspect->lost), report_number(checker->report, count),
+            report_number(checker->report, MAX(pass->loop->passes, count)), suspect->tally.first.frame);
     if (!steady)
         return;
     uint64_t allowed = pass->allowed_frames * frame_clocks(checker);
     if (pass->work_clocks > allowed)
-        add_remark(checker, finding, finding->place,
-                   "fix: save %s cycles or, if the slower pace is meant, say --fps %.3g",
-                   report_number(checker->report, pass->work_clocks - allowed),
-                   frames_per_second(checker) / (pass->allowed_frames + pass->lost));
+        report_note(checker->report, finding, finding->place,
+                    "fix: save %s cycles or, if the slower pace is meant, say --fps %.3g",
+                    report_number(checker->report, pass->work_clocks - allowed),
+                    frames_per_second(checker) / (pass->allowed_frames + pass->lost));
     else if (pass->late)
-        add_remark(checker, finding, wait_place(checker, pass->late), "fix: move some of that work to after this wait");
+        report_note(checker->report, finding, wait_place(checker, pass->late),
+                    "fix: move some of that work to after this wait");
 }
 
 static void judge(AmigaChecker *checker, void *data)

@@ -65,29 +65,32 @@ static void explain(AmigaChecker *checker, Finding *finding, const Wait *wait)
     Place place = finding->place;
     switch (wait->poll->test.polled) {
     case POLLS_NOTHING:
-        add_remark(checker, finding, place, "any interrupt ends a STOP, not only the one that follows the beam");
-        add_remark(checker, finding, place, "fix: have that handler set a flag, and STOP again until it is set");
+        report_note(checker->report, finding, place,
+                    "any interrupt ends a STOP, not only the one that follows the beam");
+        report_note(checker->report, finding, place,
+                    "fix: have that handler set a flag, and STOP again until it is set");
         break;
     case POLLS_REQUEST:
-        add_remark(checker, finding, place, "the bit stays set in INTREQR until the program clears it");
-        add_remark(checker, finding, place, "fix: write it to INTREQ after the wait");
+        report_note(checker->report, finding, place, "the bit stays set in INTREQR until the program clears it");
+        report_note(checker->report, finding, place, "fix: write it to INTREQ after the wait");
         break;
     case POLLS_VARIABLE:
-        add_remark(checker, finding, place,
-                   "fix: reset %s after the wait, and see that %s changes it only once a frame",
-                   address_name(checker, variable->address), routine_name(checker, variable->handler));
+        report_note(checker->report, finding, place,
+                    "fix: reset %s after the wait, and see that %s changes it only once a frame",
+                    address_name(checker, variable->address), routine_name(checker, variable->handler));
         break;
     default:
         if (wait->has_twin_line) {
-            add_remark(checker, finding, place,
-                       "it tests only the low 8 bits of the line, so lines %d and %d both end it", wait->line % 256,
-                       wait->line % 256 + 256);
-            add_remark(checker, finding, place, "fix: test bit 0 of VPOSR as well, or wait for a line from %u to 255",
-                       frame_lines(checker) - 256);
+            report_note(checker->report, finding, place,
+                        "it tests only the low 8 bits of the line, so lines %d and %d both end it", wait->line % 256,
+                        wait->line % 256 + 256);
+            report_note(checker->report, finding, place,
+                        "fix: test bit 0 of VPOSR as well, or wait for a line from %u to 255",
+                        frame_lines(checker) - 256);
         } else {
-            add_remark(checker, finding, place, "it ends on line %d, and its test still holds when the loop comes back",
-                       wait->line);
-            add_remark(checker, finding, place, "fix: first wait until the test fails, then until it holds");
+            report_note(checker->report, finding, place,
+                        "it ends on line %d, and its test still holds when the loop comes back", wait->line);
+            report_note(checker->report, finding, place, "fix: first wait until the test fails, then until it holds");
         }
     }
 }
@@ -144,8 +147,8 @@ static void convict_handler(AmigaChecker *checker, const Suspect *suspect)
         checker, LOOP_RATE_RULE.name, SEVERITY_ERROR, code_place(checker, suspect->handled.handler), tally->first,
         tally->count, "this handler leaves its request set, so it starts again at once: %s times in %u frames",
         report_number(checker->report, tally->count), tally->frames);
-    add_remark(checker, finding, finding->place, "fix: write $%04X to INTREQ before the RTE",
-               suspect->handled.requests);
+    report_note(checker->report, finding, finding->place, "fix: write $%04X to INTREQ before the RTE",
+                suspect->handled.requests);
     checker->lost_frames = finding;
 }
 
@@ -160,7 +163,7 @@ static void convict_unpaced(AmigaChecker *checker, const Suspect *suspect)
                     tally->count, "this wait never holds the loop for more than a line: %s passes in %u frames",
                     report_number(checker->report, tally->count), tally->frames);
     remark_wait_caller(checker, finding, suspect->wait);
-    add_remark(checker, finding, finding->place, "fix: loop until the beam is on the line, not while it is");
+    report_note(checker->report, finding, finding->place, "fix: loop until the beam is on the line, not while it is");
 }
 
 /* A title screen may run faster than the game. */
@@ -178,9 +181,9 @@ static void judge_stated_rate(AmigaChecker *checker)
         checker, LOOP_RATE_RULE.name, SEVERITY_ERROR, wait_place(checker, loop->wait), loop->worst.began, loop->passes,
         "the loop makes %.1f passes a second, but --fps is %g", loop_rate(checker, loop), fps);
     remark_wait_caller(checker, finding, loop->wait);
-    add_remark(checker, finding, finding->place,
-               "fix: count frames in an interrupt, and wait until %.0f have passed since the last pass began",
-               frames_per_second(checker) / fps);
+    report_note(checker->report, finding, finding->place,
+                "fix: count frames in an interrupt, and wait until %.0f have passed since the last pass began",
+                frames_per_second(checker) / fps);
 }
 
 static void judge(AmigaChecker *checker, void *data)

@@ -83,28 +83,32 @@ static Cause cause_of(AmigaChecker *checker, Instant moment)
 static void remark_clearer(AmigaChecker *checker, Finding *finding, Writer clearer)
 {
     if (clearer.address >= OS_ROM_START)
-        add_remark(checker, finding, finding->place, "the system's handler clears the bit before the wait can see it");
+        report_note(checker->report, finding, finding->place,
+                    "the system's handler clears the bit before the wait can see it");
     else
-        add_remark(checker, finding, writer_place(checker, clearer), "this clears the bit before the wait can see it");
-    add_remark(checker, finding, finding->place,
-               "fix: switch that interrupt off in INTENA, or wait for a variable that its handler changes");
+        report_note(checker->report, finding, writer_place(checker, clearer),
+                    "this clears the bit before the wait can see it");
+    report_note(checker->report, finding, finding->place,
+                "fix: switch that interrupt off in INTENA, or wait for a variable that its handler changes");
 }
 
 static void remark_beam_cause(AmigaChecker *checker, Finding *finding, const Cause *cause)
 {
     const Handled *handled = &cause->handled;
     if (handled->level && (handled->handler < OS_ROM_START || !cause->blitter_had_bus))
-        add_remark(checker, finding,
-                   handled->handler < OS_ROM_START ? code_place(checker, handled->handler) : finding->place,
-                   "%s, a level %u interrupt, runs from line %d to line %d of frame %u",
-                   routine_name(checker, handled->handler), handled->level, handled->began.line,
-                   cause->handled_until.line, cause->moment.frame);
+        report_note(checker->report, finding,
+                    handled->handler < OS_ROM_START ? code_place(checker, handled->handler) : finding->place,
+                    "%s, a level %u interrupt, runs from line %d to line %d of frame %u",
+                    routine_name(checker, handled->handler), handled->level, handled->began.line,
+                    cause->handled_until.line, cause->moment.frame);
     else if (cause->blitter_had_bus)
-        add_remark(checker, finding, writer_place(checker, checker->plain->trail.writers[BLTSIZE / 2]),
-                   "a blit with priority keeps the CPU off the bus at that time");
+        report_note(checker->report, finding, writer_place(checker, checker->plain->trail.writers[BLTSIZE / 2]),
+                    "a blit with priority keeps the CPU off the bus at that time");
     else
-        add_remark(checker, finding, finding->place, "the loop does not look while the beam is where it tests for");
-    add_remark(checker, finding, finding->place, "fix: wait until the beam is at or past the line, not exactly on it");
+        report_note(checker->report, finding, finding->place,
+                    "the loop does not look while the beam is where it tests for");
+    report_note(checker->report, finding, finding->place,
+                "fix: wait until the beam is at or past the line, not exactly on it");
 }
 
 static void convict(AmigaChecker *checker, const Suspect *suspect)
@@ -151,9 +155,9 @@ static void judge_endless_wait(AmigaChecker *checker)
     if (is_cleared) {
         remark_clearer(checker, finding, cause.clearer);
     } else {
-        add_remark(checker, finding, finding->place,
-                   "a%s frame has lines 0-%u, and the CPU must be free to see the one that it tests for",
-                   checker->target->tv == TV_NTSC ? "n NTSC" : " PAL", frame_lines(checker) - 1);
+        report_note(checker->report, finding, finding->place,
+                    "a%s frame has lines 0-%u, and the CPU must be free to see the one that it tests for",
+                    checker->target->tv == TV_NTSC ? "n NTSC" : " PAL", frame_lines(checker) - 1);
         if (cause.blitter_had_bus || (cause.handled.level && cause.handled.handler < OS_ROM_START))
             remark_beam_cause(checker, finding, &cause);
     }

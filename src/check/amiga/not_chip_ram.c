@@ -181,14 +181,15 @@ static void remark_remedy(AmigaChecker *checker, Finding *finding, const Suspect
 {
     static const char *const KINDS[] = {[HUNK_CODE] = "data_c", [HUNK_DATA] = "data_c", [HUNK_BSS] = "bss_c"};
     if (suspect->hunk == ALLOCATED) {
-        add_remark(checker, finding, finding->place, "fix: allocate it with MEMF_CHIP, or keep it in a data_c section");
+        report_note(checker->report, finding, finding->place,
+                    "fix: allocate it with MEMF_CHIP, or keep it in a data_c section");
         return;
     }
     const char *kind = KINDS[program_executable(checker->target->program)->hunks[suspect->hunk].kind];
     if (is_c_source(data))
-        add_remark(checker, finding, data, "fix: declare it __chip");
+        report_note(checker->report, finding, data, "fix: declare it __chip");
     else
-        add_remark(checker, finding, data, "fix: put it under `section chip,%s`", kind);
+        report_note(checker->report, finding, data, "fix: put it under `section chip,%s`", kind);
 }
 
 static void convict(AmigaChecker *checker, const Suspect *suspect)
@@ -207,14 +208,16 @@ static void convict(AmigaChecker *checker, const Suspect *suspect)
         add_finding(checker, NOT_CHIP_RAM_RULE.name, error_if(suspect->harms), place.line ? place : writer,
                     suspect->tally.first, suspect->tally.count, "%s is pointed at %s, which is not bound to chip RAM",
                     suspect->channel->reader, address_name(checker, address));
-    add_remark(checker, finding, writer, "%.*s is set here", (int)strlen(custom_register_name(suspect->reg)) - 1,
-               custom_register_name(suspect->reg));
+    report_note(checker->report, finding, writer, "%.*s is set here",
+                (int)strlen(custom_register_name(suspect->reg)) - 1, custom_register_name(suspect->reg));
     if (address < CHIP_AREA_END)
-        add_remark(checker, finding, data, "it happens to lie in chip RAM, but will not on a machine with other RAM");
+        report_note(checker->report, finding, data,
+                    "it happens to lie in chip RAM, but will not on a machine with other RAM");
     else
-        add_remark(checker, finding, data, "it lies at $%06X, out of DMA's reach, so %s %s $%06X instead%s", address,
-                   suspect->channel->reader, suspect->reg == BLTDPTH ? "writes to" : "reads from",
-                   address & (checker->target->ram.chip - 1), suspect->harms ? "" : ", which happens to hold the same");
+        report_note(checker->report, finding, data, "it lies at $%06X, out of DMA's reach, so %s %s $%06X instead%s",
+                    address, suspect->channel->reader, suspect->reg == BLTDPTH ? "writes to" : "reads from",
+                    address & (checker->target->ram.chip - 1),
+                    suspect->harms ? "" : ", which happens to hold the same");
     remark_remedy(checker, finding, suspect, data);
     if (suspect->harms && (suspect->channel == COPPER || suspect->writes))
         checker->havoc = finding;

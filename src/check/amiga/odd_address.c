@@ -87,14 +87,14 @@ static void remark_remedy(AmigaChecker *checker, Finding *finding, const M68kFau
             ? program_routine_at(checker->target->program, offset)
             : NULL;
     if (label && label->offset % 2)
-        add_remark(checker, finding, data_place(checker, fault->access - (offset - label->offset)),
-                   "fix: put `even` before %s", label->name);
+        report_note(checker->report, finding, data_place(checker, fault->access - (offset - label->offset)),
+                    "fix: put `even` before %s", label->name);
     else if (fault->vector == VECTOR_ADDRESS_ERROR && fault->opcode != OPCODE_RTS && fault->opcode != OPCODE_RTE)
-        add_remark(checker, finding, label ? data_place(checker, fault->access) : finding->place,
-                   "fix: keep words and longs at even addresses, or move them a byte at a time");
+        report_note(checker->report, finding, label ? data_place(checker, fault->access) : finding->place,
+                    "fix: keep words and longs at even addresses, or move them a byte at a time");
     else if (fault->vector == VECTOR_PRIVILEGE)
-        add_remark(checker, finding, finding->place,
-                   "fix: programs start in user mode; run this through exec's Supervisor or a TRAP");
+        report_note(checker->report, finding, finding->place,
+                    "fix: programs start in user mode; run this through exec's Supervisor or a TRAP");
 }
 
 static void report_overflow(AmigaChecker *checker, Crash *crash)
@@ -130,11 +130,11 @@ static void report_exception(AmigaChecker *checker, const Runner *ended, const M
                 : add_finding(checker, ODD_ADDRESS_RULE.name, SEVERITY_ERROR, code_place(checker, address), crash.at, 1,
                               "%s", describe(checker, fault));
     if (opcode == OPCODE_RTS || opcode == OPCODE_RTE)
-        add_remark(checker, finding, finding->place,
-                   "the return address is not on top of the stack: see that pushes and pops match");
+        report_note(checker->report, finding, finding->place,
+                    "the return address is not on top of the stack: see that pushes and pops match");
     if (!crash.last_good && runner_frames_run(ended) <= LEAD_FRAMES)
-        add_remark(checker, finding, data_place(checker, checker->target->hunk_addresses[0]),
-                   "none of the program's code ran: it starts at the first byte of its first section");
+        report_note(checker->report, finding, data_place(checker, checker->target->hunk_addresses[0]),
+                    "none of the program's code ran: it starts at the first byte of its first section");
     else if (!strayed)
         remark_remedy(checker, finding, fault);
     remark_call_stack(checker, finding, &crash.stack, address);
@@ -158,8 +158,8 @@ void judge_crash(AmigaChecker *checker, const Runner *ended)
     if ((is_beyond_us || stop->kind == OS_ROM_JUMP) && checker->playing.extra_first)
         return;
     if (checker->havoc && stop->kind != OS_EXITED && stop->kind != OS_UNSERVED_CALL) {
-        add_remark(checker, checker->havoc, checker->havoc->place, "and then the program crashes, in frame %u",
-                   runner_frames_run(ended));
+        report_note(checker->report, checker->havoc, checker->havoc->place, "and then the program crashes, in frame %u",
+                    runner_frames_run(ended));
         return;
     }
     checker->report->cut_short |= is_beyond_us;

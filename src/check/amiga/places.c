@@ -125,7 +125,7 @@ void remark_wait_caller(AmigaChecker *checker, Finding *finding, const Wait *wai
 {
     unsigned next = (unsigned)(authors_step(checker, wait) + 1);
     if (!wait->is_inline && next < wait->caller_count && is_authors_code(checker, wait->callers[next]))
-        add_remark(checker, finding, code_place(checker, wait->callers[next]), "the wait is called here");
+        report_note(checker->report, finding, code_place(checker, wait->callers[next]), "the wait is called here");
 }
 
 void remark_call_stack(AmigaChecker *checker, Finding *finding, const CallStack *stack, uint32_t pc)
@@ -137,10 +137,10 @@ void remark_call_stack(AmigaChecker *checker, Finding *finding, const CallStack 
             continue;
         notes++;
         if (call->level)
-            add_remark(checker, finding, code_place(checker, call->from), "in %s, a level %u interrupt of this code",
-                       routine_name(checker, call->target), call->level);
+            report_note(checker->report, finding, code_place(checker, call->from),
+                        "in %s, a level %u interrupt of this code", routine_name(checker, call->target), call->level);
         else
-            add_remark(checker, finding, code_place(checker, call->from), "in %s, called here",
-                       routine_name(checker, call->target));
+            report_note(checker->report, finding, code_place(checker, call->from), "in %s, called here",
+                        routine_name(checker, call->target));
     }
 }

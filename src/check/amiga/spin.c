@@ -119,7 +119,7 @@ static void judge(AmigaChecker *checker, void *data)
                                                "the program hangs: it has been going round here since frame %u", since)
                                : "the program goes round here without waiting for a frame");
     if (!is_stuck && !rests)
-        add_remark(checker, finding, finding->place, "if it is still starting up, give it more --frames");
+        report_note(checker->report, finding, finding->place, "if it is still starting up, give it more --frames");
     remark_call_stack(checker, finding, &spin.stack, address);
 }
 

@@ -198,8 +198,8 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
     if (checker->lost_frames && !suspect->never_set && !suspect->writer.by_copper &&
         10 * suspect->tally.frames < 9 * span) {
         if (damage.frame)
-            add_remark(checker, checker->lost_frames, writer_place(checker, suspect->writer),
-                       "in a lost frame this does not renew %s: %s", names, picture_damage_text(checker, damage));
+            report_note(checker->report, checker->lost_frames, writer_place(checker, suspect->writer),
+                        "in a lost frame this does not renew %s: %s", names, picture_damage_text(checker, damage));
         return;
     }
     if (!damage.frame && suspect->never_set && !is_plane)
@@ -215,20 +215,23 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
                            : "it is",
         several ? "them" : "it");
     if (damage.frame)
-        add_remark(checker, finding, place, "so it shows other memory: %s", picture_damage_text(checker, damage));
+        report_note(checker->report, finding, place, "so it shows other memory: %s",
+                    picture_damage_text(checker, damage));
     else if (risk.frame)
-        add_remark(checker, finding, place,
-                   "so they show whatever memory they were left at: nothing in this run, but with other data there %s",
-                   picture_damage_text(checker, risk));
+        report_note(checker->report, finding, place,
+                    "so they show whatever memory they were left at: nothing in this run, but with other data there %s",
+                    picture_damage_text(checker, risk));
     else
-        add_remark(checker, finding, place, "so it runs through other memory, though none of that showed in this run");
+        report_note(checker->report, finding, place,
+                    "so it runs through other memory, though none of that showed in this run");
     if (!damage.frame && finding->evidence)
         finding->evidence->bent_is_worse = true;
     if (!suspect->never_set && suspect->writer.by_copper)
-        add_remark(checker, finding, place, "fix: move this to the top of the copper list, before its first WAIT");
+        report_note(checker->report, finding, place,
+                    "fix: move this to the top of the copper list, before its first WAIT");
     else
-        add_remark(checker, finding, place, "fix: set %s at the top of the copper list%s", names,
-                   is_plane || !suspect->never_set ? "" : ", to two zero words if unused, or leave sprite DMA off");
+        report_note(checker->report, finding, place, "fix: set %s at the top of the copper list%s", names,
+                    is_plane || !suspect->never_set ? "" : ", to two zero words if unused, or leave sprite DMA off");
 }
 
 static void judge(AmigaChecker *checker, void *data)

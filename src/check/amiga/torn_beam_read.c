@@ -63,8 +63,8 @@ static Instant release_in_replay(AmigaChecker *checker, const Suspect *suspect, 
 
 static void remark_remedy(AmigaChecker *checker, Finding *finding)
 {
-    add_remark(checker, finding, finding->place,
-               "fix: when the test passes, read the position again, and go on only if it still passes");
+    report_note(checker->report, finding, finding->place,
+                "fix: when the test passes, read the position again, and go on only if it still passes");
 }
 
 static bool convict(AmigaChecker *checker, const Suspect *suspect)
@@ -77,9 +77,9 @@ static bool convict(AmigaChecker *checker, const Suspect *suspect)
                     wait_place(checker, suspect->wait), torn, suspect->tears,
                     "the beam moves on between the reads of VPOSR and VHPOSR, so line %d reads as line %d", torn.line,
                     suspect->torn_line);
-    add_remark(checker, finding, finding->place, "so the wait ends %.0f lines early, %s time%s in %u frames",
-               (double)(whole.clock - torn.clock) / LINE_CLOCKS, report_number(checker->report, suspect->tears),
-               plural(suspect->tears), suspect->tally.last_frame - suspect->tally.first.frame + 1);
+    report_note(checker->report, finding, finding->place, "so the wait ends %.0f lines early, %s time%s in %u frames",
+                (double)(whole.clock - torn.clock) / LINE_CLOCKS, report_number(checker->report, suspect->tears),
+                plural(suspect->tears), suspect->tally.last_frame - suspect->tally.first.frame + 1);
     remark_wait_caller(checker, finding, suspect->wait);
     remark_remedy(checker, finding);
     return true;
@@ -105,8 +105,8 @@ static void judge(AmigaChecker *checker, void *data)
             add_finding(checker, TORN_BEAM_READ_RULE.name, SEVERITY_WARNING, wait_place(checker, suspect->wait),
                         suspect->tally.first, 1,
                         "this takes two reads, and gives line 0 if the beam reaches line %d between them", V8);
-        add_remark(checker, finding, finding->place,
-                   "it never did in this run, but any change to the loop's timing may bring that on");
+        report_note(checker->report, finding, finding->place,
+                    "it never did in this run, but any change to the loop's timing may bring that on");
         remark_remedy(checker, finding);
     }
 }

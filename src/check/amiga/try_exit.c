@@ -72,7 +72,7 @@ void try_to_exit(AmigaChecker *checker)
         for (unsigned i = known; i < findings->len; i++) {
             Finding *finding = findings->pdata[i];
             finding->input = input_of(checker, way, first);
-            add_remark(checker, finding, finding->place, "this happens with --input %s", finding->input);
+            report_note(checker->report, finding, finding->place, "this happens with --input %s", finding->input);
         }
         return;
     }

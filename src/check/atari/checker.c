@@ -46,15 +46,6 @@ Finding *accuse(Checker *checker, const Rule *rule, Severity severity, const Exa
     return finding;
 }
 
-void add_note(Checker *checker, Finding *finding, Place place, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    finding_note(finding, place, report_vformat(checker->report, format, arguments));
-    va_end(arguments);
-    album_hand_over(checker->report->album, &finding->evidence);
-}
-
 static void observe_field(Checker *checker, void *const *states, const unsigned *listeners)
 {
     FOR_EACH_EVENT(event, checker->actual)

@@ -59,4 +59,3 @@ Suspect *sight(Checker *checker, Suspects *suspects, const Event *event, uint32_
 /* Adds a finding at the example's event. */
 Finding *accuse(Checker *checker, const Rule *rule, Severity severity, const Example *example, uint64_t count,
                 const char *format, ...) G_GNUC_PRINTF(6, 7);
-void add_note(Checker *checker, Finding *finding, Place place, const char *format, ...) G_GNUC_PRINTF(4, 5);

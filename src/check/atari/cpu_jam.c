@@ -16,14 +16,14 @@ static void report_jam(Checker *checker, const Example *jam, const Event *writte
         Example from = {jam->moment, *written, jam->frame, 1};
         Finding *finding = accuse(checker, &CPU_JAM_RULE, SEVERITY_ERROR, &from, 1,
                                   "after this the CPU runs into data, and halts in frame %u", jam->frame);
-        add_note(checker, finding, event_place(checker, &jam->event), "the opcode that halts it is at $%04X",
-                 jam->event.pc);
+        report_note(checker->report, finding, event_place(checker, &jam->event), "the opcode that halts it is at $%04X",
+                    jam->event.pc);
         return;
     }
     Finding *finding =
         accuse(checker, &CPU_JAM_RULE, SEVERITY_ERROR, jam, 1, "this opcode halts the CPU, in frame %u", jam->frame);
     if (jump)
-        add_note(checker, finding, event_place(checker, jump), "the last jump before it is here");
+        report_note(checker->report, finding, event_place(checker, jump), "the last jump before it is here");
 }
 
 static void judge(Checker *checker, void *state)

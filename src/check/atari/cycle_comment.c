@@ -103,9 +103,9 @@ static void warn(Checker *checker, const Counts *counts, const Remark *remark)
     Finding *finding = report_add(report, CYCLE_COMMENT_RULE.name, SEVERITY_WARNING, place, message);
     unsigned followers = count_followers(counts, remark);
     if (followers > 0 && program_is_source(counts->program))
-        add_note(checker, finding, place,
-                 "the next %u total%s carr%s the error on; `rastertime fix %s` corrects them all", followers,
-                 plural(followers), followers == 1 ? "ies" : "y", program_path(counts->program));
+        report_note(checker->report, finding, place,
+                    "the next %u total%s carr%s the error on; `rastertime fix %s` corrects them all", followers,
+                    plural(followers), followers == 1 ? "ies" : "y", program_path(counts->program));
 }
 
 bool report_blames(const Report *report, uint32_t offset)

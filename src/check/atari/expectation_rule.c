@@ -149,12 +149,13 @@ static void report_breach(Checker *checker, const Tally *tally)
                              ? ""
                              : report_format(checker->report, ", with values from %g to %g", tally->least, tally->most);
     if (tally->stated.kind == EXPECT_CYCLE)
-        add_note(checker, finding, finding->place, "first on line %d of frame %u%s; %" PRIu64 " time%s in all%s",
-                 event_line(&example->event), example->frame, tally->steady ? "" : ", during start-up", tally->breaches,
-                 plural(tally->breaches), others);
+        report_note(checker->report, finding, finding->place,
+                    "first on line %d of frame %u%s; %" PRIu64 " time%s in all%s", event_line(&example->event),
+                    example->frame, tally->steady ? "" : ", during start-up", tally->breaches, plural(tally->breaches),
+                    others);
     else
-        add_note(checker, finding, seen, "frame %u ends here; %" PRIu64 " such frame%s in all%s", example->frame,
-                 tally->breaches, plural(tally->breaches), others);
+        report_note(checker->report, finding, seen, "frame %u ends here; %" PRIu64 " such frame%s in all%s",
+                    example->frame, tally->breaches, plural(tally->breaches), others);
 }
 
 static void judge(Checker *checker, void *data)

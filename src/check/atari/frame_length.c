@@ -114,7 +114,7 @@ static void report_no_frames(Checker *checker, const Suspect *lost, const Exampl
         finding = accuse(checker, &FRAME_LENGTH_RULE, SEVERITY_ERROR, &last, lost->count,
                          "the program %s frames at frame %u: no VSYNC comes", recovers ? "skips" : "stops making",
                          example->frame);
-    add_note(checker, finding, finding->place, "it is running here");
+    report_note(checker->report, finding, finding->place, "it is running here");
 }
 
 static void judge_lost(Checker *checker, const Suspect *lost, unsigned first_synced_frame)
@@ -161,11 +161,13 @@ static void judge_change(Checker *checker, const Suspect *length, const Suspect 
     g_ptr_array_add(findings, finding);
     const char *more = charge.lines > 0 ? "more" : "fewer";
     if (charge.lines && charge.passes)
-        add_note(checker, finding, finding->place, "this runs %d %s time%s than in frame %u", abs(charge.passes),
-                 charge.passes > 0 ? "more" : "fewer", plural((uint64_t)abs(charge.passes)), reference.frame);
+        report_note(checker->report, finding, finding->place, "this runs %d %s time%s than in frame %u",
+                    abs(charge.passes), charge.passes > 0 ? "more" : "fewer", plural((uint64_t)abs(charge.passes)),
+                    reference.frame);
     else if (charge.lines)
-        add_note(checker, finding, finding->place, "the code that leads here takes %d %s line%s than in frame %u",
-                 abs(charge.lines), more, plural((uint64_t)abs(charge.lines)), reference.frame);
+        report_note(checker->report, finding, finding->place,
+                    "the code that leads here takes %d %s line%s than in frame %u", abs(charge.lines), more,
+                    plural((uint64_t)abs(charge.lines)), reference.frame);
 }
 
 static void judge(Checker *checker, void *data)

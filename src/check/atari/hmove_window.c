@@ -36,8 +36,8 @@ static void report_late_strobe(Checker *checker, const Suspect *suspect, const E
     Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, severity, example, suspect->count,
                               "HMOVE ends on cycle %d, not 3, which leaves too little blanking for a full move left",
                               event_cycle(&example->event));
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
-    add_note(checker, finding, finding->place, "fix: strobe it straight after WSYNC");
+    report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place, "fix: strobe it straight after WSYNC");
 }
 
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
@@ -55,9 +55,9 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, SEVERITY_ERROR, example, suspect->count,
                               "%s is written %d cycles after HMOVE, which is still moving %s",
                               tia_write_name(write->address), write->amount, OBJECTS[write->value]);
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
-    add_note(checker, finding, site_place(checker, suspect->key, site_address(suspect->key, write)),
-             "HMOVE is strobed here; fix: leave the motion registers alone for %d cycles", HMOVE_WINDOW_CYCLES);
+    report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
+    report_note(checker->report, finding, site_place(checker, suspect->key, site_address(suspect->key, write)),
+                "HMOVE is strobed here; fix: leave the motion registers alone for %d cycles", HMOVE_WINDOW_CYCLES);
     return true;
 }
 

@@ -62,18 +62,19 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
         return true;
     repair(checker, suspect->site, BEND_WRITE_EARLY);
     if (state->last && abs((int)(suspect->site - state->last_site)) <= KERNEL_BYTES) {
-        add_note(checker, state->last, event_place(checker, write), "also, %s", describe(checker, write));
+        report_note(checker->report, state->last, event_place(checker, write), "also, %s", describe(checker, write));
         return true;
     }
     /* A colour that is set at no particular time lands near the edge now and then. */
     bool chance = slight || (write->value == TEAR_BACKGROUND && suspect->count <= CHANCE_SLIVERS);
     Finding *finding = accuse(checker, &LATE_WRITE_RULE, chance ? SEVERITY_WARNING : SEVERITY_ERROR, example,
                               suspect->count, "%s", describe(checker, write));
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
     Tear tear = tear_unpack(write->value, write->amount);
     int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;
-    add_note(checker, finding, finding->place, "fix: it ends on cycle %d of the line, and must end by cycle %d",
-             event_cycle(write), (tear.first - delay) / CLOCKS_PER_CYCLE);
+    report_note(checker->report, finding, finding->place,
+                "fix: it ends on cycle %d of the line, and must end by cycle %d", event_cycle(write),
+                (tear.first - delay) / CLOCKS_PER_CYCLE);
     state->last = chance ? NULL : finding;
     state->last_site = suspect->site;
     return true;

@@ -98,8 +98,8 @@ static void note_path(Checker *checker, Finding *finding, const Suspect *stretch
         if (late == end || fitting == end || late->kind == EVENT_WSYNC)
             return;
         if (shared && late->site != fitting->site) {
-            add_note(checker, finding, event_place(checker, shared), "the late path %s this branch",
-                     late->site == shared->site + 2 ? "does not take" : "takes");
+            report_note(checker->report, finding, event_place(checker, shared), "the late path %s this branch",
+                        late->site == shared->site + 2 ? "does not take" : "takes");
             return;
         }
         shared = late;
@@ -112,9 +112,10 @@ static void report_overrun(Checker *checker, const Suspect *stretch, const Examp
     Finding *finding =
         accuse(checker, &LINE_OVERRUN_RULE, SEVERITY_ERROR, example, stretch->count,
                "this WSYNC is reached %d cycle%s too late and costs a scanline", late, plural((uint64_t)late));
-    add_note(checker, finding, site_place(checker, stretch->key, example->event.address),
-             "the path from %s WSYNC takes %d cycles, of %d: %s", stretch->key == stretch->site ? "the same" : "this",
-             cycles, cycles - late, damage_text(checker, damage));
+    report_note(checker->report, finding, site_place(checker, stretch->key, example->event.address),
+                "the path from %s WSYNC takes %d cycles, of %d: %s",
+                stretch->key == stretch->site ? "the same" : "this", cycles, cycles - late,
+                damage_text(checker, damage));
     note_path(checker, finding, stretch, example);
 }
 

@@ -72,8 +72,9 @@ static void report_candidate(Checker *checker, Site site, const Damage *damage)
         accuse(checker, &MISSING_HASH_RULE, SEVERITY_ERROR, &example, 1,
                "this reads RAM at %s, but the operand looks like a constant", variable_name(checker, address));
     finding->scanline = finding->cycle = NO_BEAM;
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
-    add_note(checker, finding, finding->place, "fix: put # before it or, if RAM is meant, use the variable's name");
+    report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place,
+                "fix: put # before it or, if RAM is meant, use the variable's name");
     repair(checker, site, BEND_IMMEDIATE);
 }
 

@@ -166,12 +166,12 @@ static void note_effect(Checker *checker, Finding *finding, const Example *examp
     Place place = event_place(checker, &effect);
     const char *harm = damage_text(checker, damage);
     if (effect.kind == EVENT_CROSSING)
-        add_note(checker, finding, place, "so %s", harm);
+        report_note(checker->report, finding, place, "so %s", harm);
     else if (effect.kind == EVENT_WSYNC)
-        add_note(checker, finding, place, "so this WSYNC misses its line: %s", harm);
+        report_note(checker->report, finding, place, "so this WSYNC misses its line: %s", harm);
     else
-        add_note(checker, finding, place, "so %s is written %d pixels late: %s", tia_write_name(effect.address),
-                 delay_cycles * CLOCKS_PER_CYCLE, harm);
+        report_note(checker->report, finding, place, "so %s is written %d pixels late: %s",
+                    tia_write_name(effect.address), delay_cycles * CLOCKS_PER_CYCLE, harm);
 }
 
 static const char *or_run_fix(const Checker *checker)
@@ -187,21 +187,22 @@ static void note_table(Checker *checker, Finding *finding, const Event *crossing
     uint16_t base = (uint16_t)(crossing->address - crossing->amount);
     const Symbol *table = crossing->address & CART_SELECT ? site_label(checker, target_site(checker, crossing)) : NULL;
     if (!table) {
-        add_note(checker, finding, finding->place, "it reads $%04X + %d; fix: keep the table within one page", base,
-                 crossing->amount);
+        report_note(checker->report, finding, finding->place,
+                    "it reads $%04X + %d; fix: keep the table within one page", base, crossing->amount);
         return;
     }
     Place place = symbol_place(table, finding->place);
     unsigned last = table->address + table->size - 1;
     if ((table->address ^ last) & 0xFF00 && table->size <= 256) {
-        add_note(checker, finding, place, "%s spans $%04X-$%04X", table->name, table->address, last);
-        add_note(checker, finding, place, "fix: put `align 256` before %s (%d bytes)%s", table->name,
-                 -table->address & 0xFF, or_run_fix(checker));
+        report_note(checker->report, finding, place, "%s spans $%04X-$%04X", table->name, table->address, last);
+        report_note(checker->report, finding, place, "fix: put `align 256` before %s (%d bytes)%s", table->name,
+                    -table->address & 0xFF, or_run_fix(checker));
     } else {
-        add_note(checker, finding, place, "%s is at $%04X, and is read as $%04X + %d", table->name, table->address,
-                 base, crossing->amount);
-        add_note(checker, finding, place, "fix: move %s so that the base address is in the same page as the data%s",
-                 table->name, or_run_fix(checker));
+        report_note(checker->report, finding, place, "%s is at $%04X, and is read as $%04X + %d", table->name,
+                    table->address, base, crossing->amount);
+        report_note(checker->report, finding, place,
+                    "fix: move %s so that the base address is in the same page as the data%s", table->name,
+                    or_run_fix(checker));
     }
 }
 
@@ -211,11 +212,11 @@ static void note_branch(Checker *checker, Finding *finding, const Event *crossin
     uint16_t first = MIN(crossing->pc, crossing->address), last = MAX(crossing->pc + 2, crossing->address);
     const Symbol *label = site_label(checker, target);
     Place place = site_place(checker, target, crossing->address);
-    add_note(checker, finding, place, "it goes from $%04X to %s%s$%04X", crossing->pc, label ? label->name : "",
-             label ? " at " : "", crossing->address);
-    add_note(checker, finding, crossing->amount < 0 ? place : finding->place,
-             "fix: move this code so that $%04X-$%04X lies in one page: %d bytes later, or %d earlier%s", first, last,
-             -first & 0xFF, (last & 0xFF) + 1, or_run_fix(checker));
+    report_note(checker->report, finding, place, "it goes from $%04X to %s%s$%04X", crossing->pc,
+                label ? label->name : "", label ? " at " : "", crossing->address);
+    report_note(checker->report, finding, crossing->amount < 0 ? place : finding->place,
+                "fix: move this code so that $%04X-$%04X lies in one page: %d bytes later, or %d earlier%s", first,
+                last, -first & 0xFF, (last & 0xFF) + 1, or_run_fix(checker));
 }
 
 /* Reads that cross one boundary have one cause and one cure, and so do branches. */
@@ -263,7 +264,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
         const Event *other = &kin->examples->event;
         if (kin == suspect)
             continue;
-        add_note(checker, finding, event_place(checker, other), "this crosses a page too");
+        report_note(checker->report, finding, event_place(checker, other), "this crosses a page too");
         if (cause_of(checker, other) != cause_of(checker, crossing))
             note_cure(checker, finding, other);
     }

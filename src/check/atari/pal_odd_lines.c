@@ -18,8 +18,8 @@ static void judge(Checker *checker, void *state)
         Finding *finding =
             accuse(checker, &PAL_ODD_LINES_RULE, SEVERITY_ERROR, odd->examples, odd->count,
                    "frames have %d lines, and a PAL television shows an odd number without colour", lines);
-        add_note(checker, finding, finding->place, "fix: %s a line anywhere in the frame",
-                 lines > standard_lines(TV_PAL) ? "take out" : "add");
+        report_note(checker->report, finding, finding->place, "fix: %s a line anywhere in the frame",
+                    lines > standard_lines(TV_PAL) ? "take out" : "add");
         return;
     }
 }

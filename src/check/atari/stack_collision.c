@@ -45,7 +45,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Place variable =
         symbol_place(program_variable_at(checker->target->program, read->address), event_place(checker, read));
     if (state->finding) {
-        add_note(checker, state->finding, variable, "%s is in the stack's way too", name);
+        report_note(checker->report, state->finding, variable, "%s is in the stack's way too", name);
         return true;
     }
     Example write = *example;
@@ -54,9 +54,9 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Finding *finding = state->finding = accuse(
         checker, &STACK_COLLISION_RULE, SEVERITY_ERROR, &write, suspect->count,
         returns ? "this write to %s overwrites a return address" : "this pushes onto %s, which is still in use", name);
-    add_note(checker, finding, event_place(checker, read), "it is %s here, and so %s", returns ? "pulled" : "read",
-             damage_text(checker, damage));
-    add_note(checker, finding, variable, "fix: move %s down, or nest calls less deeply", name);
+    report_note(checker->report, finding, event_place(checker, read), "it is %s here, and so %s",
+                returns ? "pulled" : "read", damage_text(checker, damage));
+    report_note(checker->report, finding, variable, "fix: move %s down, or nest calls less deeply", name);
     return true;
 }
 

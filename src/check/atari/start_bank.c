@@ -23,16 +23,17 @@ static void judge(Checker *checker, G_GNUC_UNUSED void *state)
         Place place = event_place(checker, &vector.event);
         place.disassembly = NULL;
         if (finding) {
-            add_note(checker, finding, place, "from bank %u too, %s", bank, harm);
+            report_note(checker->report, finding, place, "from bank %u too, %s", bank, harm);
             finding->count++;
             continue;
         }
         finding = accuse(checker, &START_BANK_RULE, SEVERITY_ERROR, &vector, 1,
                          "if the cartridge powers up in bank %u, %s", bank, harm);
         finding->place.disassembly = NULL;
-        add_note(checker, finding, event_place(checker, &start.event), "the reset vector then leads here, to $%04X",
-                 start.event.pc);
-        add_note(checker, finding, place, "fix: in every bank, point it at code that selects the starting bank");
+        report_note(checker->report, finding, event_place(checker, &start.event),
+                    "the reset vector then leads here, to $%04X", start.event.pc);
+        report_note(checker->report, finding, place,
+                    "fix: in every bank, point it at code that selects the starting bank");
     }
 }
 

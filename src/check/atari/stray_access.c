@@ -36,9 +36,9 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                : event->value == ACCESS_FETCH ? "this instruction is fetched from"
                                               : "this instruction makes a dummy read of",
                event->address, hotspot ? "switches banks" : "writes to the cartridge's RAM");
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
-    add_note(checker, finding, finding->place, "fix: move %s away from %s", indexing ? "the table" : "this code",
-             hotspot ? "the hotspots" : "the write port");
+    report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place, "fix: move %s away from %s",
+                indexing ? "the table" : "this code", hotspot ? "the hotspots" : "the write port");
     repair(checker, suspect->site, BEND_NO_STRAY);
     return true;
 }

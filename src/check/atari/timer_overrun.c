@@ -93,8 +93,8 @@ static void note_time(Checker *checker, Finding *finding, const Suspect *wait, c
     }
     if (most && hottest) {
         const Symbol *label = site_label(checker, hottest->site);
-        add_note(checker, finding, symbol_place(label, event_place(checker, hottest)),
-                 "the code at %s takes the most time: %u cycles", label->name, most);
+        report_note(checker->report, finding, symbol_place(label, event_place(checker, hottest)),
+                    "the code at %s takes the most time: %u cycles", label->name, most);
     }
 }
 
@@ -118,13 +118,14 @@ static void report_overrun(Checker *checker, const Suspect *wait, const Example 
                                               example->event.amount);
     Finding *finding = accuse(checker, &TIMER_OVERRUN_RULE, severity, example, wait->count, "%s", message);
     if (severity == SEVERITY_ERROR)
-        add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
+        report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
     if (failing != SET_ON_WRAP)
-        add_note(checker, finding, site_place(checker, wait->key, example->event.address), "the timer is set here");
+        report_note(checker->report, finding, site_place(checker, wait->key, example->event.address),
+                    "the timer is set here");
     if (failing == RAN_OUT)
         note_time(checker, finding, wait, example);
     else
-        add_note(checker, finding, finding->place, "fix: %s", FAILINGS[failing].fix);
+        report_note(checker->report, finding, finding->place, "fix: %s", FAILINGS[failing].fix);
 }
 
 static void judge_wait(Checker *checker, const Suspect *wait)

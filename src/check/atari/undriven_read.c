@@ -62,13 +62,13 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Finding *finding = accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
                               "this reads $%02X in the TIA%s%s%s, and uses bits that nothing drives", read->address,
                               name ? " (" : "", name ? name : "", name ? ")" : "");
-    add_note(checker, finding, finding->place, "on a console where they read otherwise, %s",
-             bent_damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place, "on a console where they read otherwise, %s",
+                bent_damage_text(checker, damage));
     if (suspect->marks) {
-        add_note(checker, finding, finding->place, "%s", ADD_A_HASH);
+        report_note(checker->report, finding, finding->place, "%s", ADD_A_HASH);
         repair(checker, suspect->site, BEND_IMMEDIATE);
     } else {
-        add_note(checker, finding, finding->place, "fix: use bits 7 and 6 alone, as with `and #$C0`");
+        report_note(checker->report, finding, finding->place, "fix: use bits 7 and 6 alone, as with `and #$C0`");
     }
     return true;
 }
@@ -90,8 +90,8 @@ static bool convict_of_lost_hash(Checker *checker, Suspect *suspect, const Examp
     Finding *finding =
         accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
                "this reads $%02X in the TIA, but the operand looks like a constant", example->event.address);
-    add_note(checker, finding, finding->place, "so %s", damage_text(checker, damage));
-    add_note(checker, finding, finding->place, "%s", ADD_A_HASH);
+    report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place, "%s", ADD_A_HASH);
     repair(checker, suspect->site, BEND_IMMEDIATE);
     return true;
 }
@@ -116,7 +116,7 @@ static void judge(Checker *checker, void *state)
             continue;
         Finding *finding = accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_WARNING, suspect->examples, suspect->count,
                                   "this reads $%02X in the TIA, and stores bits that nothing drives", read->address);
-        add_note(checker, finding, finding->place, "%s", ADD_A_HASH);
+        report_note(checker->report, finding, finding->place, "%s", ADD_A_HASH);
     }
 }
 

@@ -56,14 +56,15 @@ static void report_ram(Checker *checker, State *state, const Suspect *suspect, c
     /* Leaving a random number generator's seed as it comes is the usual way to make each game differ. */
     bool seed = variable && g_regex_match_simple("seed|rand|rnd|rng|lfsr", variable->name, G_REGEX_CASELESS, 0);
     if (state->ram_finding && !seed) {
-        add_note(checker, state->ram_finding, event_place(checker, &suspect->examples->event), "so is %s, here", name);
+        report_note(checker->report, state->ram_finding, event_place(checker, &suspect->examples->event),
+                    "so is %s, here", name);
         state->ram_finding->count++;
         return;
     }
     Finding *finding = accuse(checker, &UNINITIALISED_RULE, seed ? SEVERITY_WARNING : SEVERITY_ERROR, suspect->examples,
                               1, "%s is read before anything has written it", name);
-    add_note(checker, finding, symbol_place(variable, finding->place), "with another value there at power-on, %s",
-             bent_damage_text(checker, damage));
+    report_note(checker->report, finding, symbol_place(variable, finding->place),
+                "with another value there at power-on, %s", bent_damage_text(checker, damage));
     state->ram_finding = seed ? state->ram_finding : finding;
 }
 
@@ -151,15 +152,15 @@ static void report_part(Checker *checker, State *state, unsigned part, const Dam
     Example use = first_use(checker, part);
     Finding *finding = state->part_finding;
     if (finding) {
-        add_note(checker, finding, event_place(checker, &use.event), "and on %s; fix: %s", name, fix);
+        report_note(checker->report, finding, event_place(checker, &use.event), "and on %s; fix: %s", name, fix);
         finding->count++;
         return;
     }
     finding = state->part_finding =
         accuse(checker, &UNINITIALISED_RULE, SEVERITY_ERROR, &use, 1, "the program depends on %s at power-on", name);
-    add_note(checker, finding, finding->place, "with another value there, %s",
-             damage->bent.lost ? "it makes no frames" : bent_damage_text(checker, damage));
-    add_note(checker, finding, finding->place, "fix: %s", fix);
+    report_note(checker->report, finding, finding->place, "with another value there, %s",
+                damage->bent.lost ? "it makes no frames" : bent_damage_text(checker, damage));
+    report_note(checker->report, finding, finding->place, "fix: %s", fix);
 }
 
 static void judge_parts(Checker *checker, State *state, unsigned first, unsigned count)

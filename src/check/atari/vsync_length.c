@@ -33,8 +33,8 @@ static void judge(Checker *checker, void *data)
         Finding *finding = accuse(checker, &VSYNC_LENGTH_RULE, fails ? SEVERITY_ERROR : SEVERITY_WARNING, shortest,
                                   pulse->count, "VSYNC is on for %d cycles, not %d%s", cycles, RIGHT_CYCLES,
                                   fails ? ", so the picture can roll on a television" : "");
-        add_note(checker, finding, site_place(checker, pulse->key, shortest->event.address),
-                 "it is turned on here; fix: write VSYNC straight after a WSYNC both times, three lines apart");
+        report_note(checker->report, finding, site_place(checker, pulse->key, shortest->event.address),
+                    "it is turned on here; fix: write VSYNC straight after a WSYNC both times, three lines apart");
     }
 }
 
