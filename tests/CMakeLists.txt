@@ -12,6 +12,11 @@ target_compile_definitions(test_support PUBLIC RASTERTIME_COMMAND="$<TARGET_FILE
 add_dependencies(test_support rastertime)
 target_link_libraries(test_support PUBLIC workbench PkgConfig::CMOCKA)
 
+if(RASTERTIME_FUZZ)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 # Each test_NAME.c is one cmocka program.
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})

@@ -1,0 +1,33 @@
+# fuzzer(NAME RUNS n [MAX_LEN bytes] [SEEDS glob...]) builds fuzz_NAME.c, with a test of n seeded runs. NAME.dict, if there
+# is one, is its dictionary. The options go to NAME.flags as well, for the longer runs of `./dev fuzz SECONDS`.
+function(fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "RUNS;MAX_LEN" SEEDS)
+  add_executable(fuzz_${name} fuzz_${name}.c)
+  target_link_libraries(fuzz_${name} PRIVATE test_support)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+
+  set(flags -timeout=60 -rss_limit_mb=2048 -artifact_prefix=${CMAKE_CURRENT_BINARY_DIR}/${name}-)
+  if(arg_MAX_LEN)
+    list(APPEND flags -max_len=${arg_MAX_LEN})
+  endif()
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name}.dict)
+    list(APPEND flags -dict=${CMAKE_CURRENT_SOURCE_DIR}/${name}.dict)
+  endif()
+  if(arg_SEEDS)
+    file(GLOB seeds CONFIGURE_DEPENDS LIST_DIRECTORIES false ${arg_SEEDS})
+    list(JOIN seeds "," seeds)
+    file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.seeds "${seeds}")
+    list(APPEND flags -seed_inputs=@${CMAKE_CURRENT_BINARY_DIR}/${name}.seeds)
+  endif()
+  add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${flags} -seed=1 -runs=${arg_RUNS})
+  list(JOIN flags "\n" flags)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name}.flags "${flags}\n")
+endfunction()
+
+add_custom_target(fuzzers)
+set(root ${PROJECT_SOURCE_DIR})
+
+# The Atari 2600.
+
+# The Amiga.
