@@ -1,5 +1,5 @@
 /* The rule cycle-comment, and what fix makes of its warnings. Routines here follow the frame loop and are never run. */
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "check/atari/player.h"
 #include "support/command_runs.h"
 #include "support/games.h"
@@ -30,8 +30,6 @@ static void assert_corrects(const char *stale, const char *right)
 static void costs_agree_with_the_emulator(G_GNUC_UNUSED void **state)
 {
     g_autoptr(InputScript) input = input_script_new("none", NULL);
-    g_autofree uint16_t *bends = g_new0(uint16_t, CART_WINDOW + ADDRESS_SPACE);
-    g_autofree uint8_t *stayed = g_new0(uint8_t, CART_WINDOW + ADDRESS_SPACE);
     for (unsigned code = 0; code < G_N_ELEMENTS(OPCODES); code++) {
         Opcode opcode = OPCODES[code];
         g_autofree uint8_t *rom = g_malloc0(CART_WINDOW);
@@ -41,8 +39,7 @@ static void costs_agree_with_the_emulator(G_GNUC_UNUSED void **state)
         Cartridge cart = {CART_TYPES, rom, CART_WINDOW};
         while (cart.type->max_size < CART_WINDOW)
             cart.type++;
-        g_autofree Player *player = player_new(&cart, input, bends, stayed);
-        console_power_on(&player->console, &cart, TV_NTSC, 0);
+        g_autofree Player *player = player_new(&cart, TV_NTSC, input);
         player->watch.tracing = true;
         player_run_field(player, false, 1);
         const Event *first = player->watch.events, *next = first + 1;

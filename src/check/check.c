@@ -1,7 +1,7 @@
 #include "check/check.h"
 
 #include "check/amiga/check_amiga.h"
-#include "check/atari/checker.h"
+#include "check/atari/check_atari.h"
 
 Report *check_target(const Target *target, const CheckOptions *options)
 {

@@ -113,8 +113,8 @@ static void read_line(const SourceLine *line, GArray *found, Report *report)
         else
             fault = "`expect`, `allow` or `assume` must follow `" MARK "`";
         if (fault)
-            report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, .bank = NO_BANK},
-                       report_format(report, "this comment is not understood, so it is not checked: %s", fault));
+            report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, line_place(line),
+                       "this comment is not understood, so it is not checked: %s", fault);
     }
 }
 
@@ -153,7 +153,7 @@ const SourceLine *expectation_site(const Expectation *expectation, const Program
     }
     if (site && site->kind == LINE_INSTRUCTION)
         return site;
-    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, .bank = NO_BANK},
+    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, line_place(line),
                "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
     return NULL;
 }

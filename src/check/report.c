@@ -47,49 +47,49 @@ const char *report_format(Report *report, const char *format, ...)
     return text;
 }
 
-Grouped grouped(uint64_t number)
-{
-    Grouped text = {{0}};
-    char plain[sizeof text.digits];
-    int length = g_snprintf(plain, sizeof plain, "%" G_GUINT64_FORMAT, number);
-    for (int from = 0, to = 0; from < length; from++) {
-        if (from && (length - from) % 3 == 0)
-            text.digits[to++] = ',';
-        text.digits[to++] = plain[from];
-    }
-    return text;
-}
-
 const char *report_number(Report *report, uint64_t number)
 {
     return g_string_chunk_insert_const(report->strings, grouped(number).digits);
 }
 
-Place place_editable(Place place)
+const char *report_pixels(Report *report, const char *count, int first_line, int last_line, unsigned frame)
 {
-    while (place.line && place.line->shipped && place.line->caller)
-        place.line = place.line->caller;
-    return place;
+    const char *differ = g_str_equal(count, "1") ? "pixel differs" : "pixels differ";
+    if (first_line == last_line)
+        return report_format(report, "%s %s on line %d of frame %u", count, differ, first_line, frame);
+    return report_format(report, "%s %s on lines %d-%d of frame %u", count, differ, first_line, last_line, frame);
 }
 
-Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message)
+Finding *report_vadd(Report *report, const char *rule, Severity severity, Place place, Occurrence seen,
+                     const char *format, va_list arguments)
 {
     Finding *finding = g_new(Finding, 1);
     *finding = (Finding){rule,
                          severity,
                          place_editable(place),
-                         message,
-                         .scanline = NO_BEAM,
-                         .cycle = NO_BEAM,
-                         .count = 1,
-                         .input = report->input,
+                         report_vformat(report, format, arguments),
+                         seen.frame,
+                         seen.scanline,
+                         seen.cycle,
+                         seen.count,
+                         report->input,
                          .notes = g_array_new(false, false, sizeof(Note))};
     album_hand_over(report->album, &finding->evidence);
     g_ptr_array_add(report->findings, finding);
     return finding;
 }
 
-void finding_note(Finding *finding, Place place, const char *message)
+Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding =
+        report_vadd(report, rule, severity, place, (Occurrence){0, NO_BEAM, NO_BEAM, 1}, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+static void finding_note(Finding *finding, Place place, const char *message)
 {
     Note note = {place_editable(place), message};
     g_array_append_val(finding->notes, note);
@@ -110,50 +110,11 @@ void slack_note(Slack *slack, int cycles, Place place)
         *slack = (Slack){slack->deadline, true, cycles, place_editable(place)};
 }
 
-const char *line_comment(const SourceLine *line)
-{
-    bool quoted = false;
-    for (const char *at = line->text; *at; at++) {
-        if (*at == ';' && !quoted)
-            return at + 1;
-        /* dasm's character constant has one quote: 'A */
-        if (*at == '\'' && !quoted && at[1])
-            at++;
-        else
-            quoted ^= *at == '"';
-    }
-    return "";
-}
-
-const char *line_any_comment(const SourceLine *line)
-{
-    const char *comment = line_comment(line), *text = line->text + strspn(line->text, " \t");
-    if (*comment || *text == '*')
-        return *comment ? comment : text;
-    const char *slashes = strstr(text, "//"), *block = strstr(text, "/*");
-    return slashes ? slashes : block ? block : "";
-}
-
-/* comment = ... "rastertime:" "allow" rule { [","] rule } ... */
-static bool line_allows(const SourceLine *line, const char *rule)
-{
-    g_autofree char *pattern = g_strdup_printf("rastertime:\\s*allow\\s+([a-z-]+[\\s,]+)*%s(?![a-z-])", rule);
-    return g_regex_match_simple(pattern, line_any_comment(line), G_REGEX_CASELESS, 0);
-}
-
-bool place_allows(Place place, const char *rule)
-{
-    for (const SourceLine *line = place.line; line; line = line->caller)
-        if (strcasestr(line_any_comment(line), "rastertime:") && line_allows(line, rule))
-            return true;
-    return false;
-}
-
 /* The call that says which use of a macro this is comes first; the rest of the way there is least useful. */
 static void note_callers(Report *report, Finding *finding)
 {
     for (const SourceLine *line = finding->place.line; line && line->caller; line = line->caller) {
-        Note note = {{line->caller, NO_ADDRESS, .bank = NO_BANK},
+        Note note = {line_place(line->caller),
                      line->macro      ? report_format(report, "in macro %s, called here", line->macro)
                      : line->function ? report_format(report, "in %s, inlined here", line->function)
                                       : report_format(report, "in %s, included here", line->file)};
@@ -195,13 +156,6 @@ void report_adopt(Report *report, const Finding *finding, const char *input)
     g_ptr_array_sort(report->findings, errors_first);
 }
 
-bool same_place(Place one, Place other)
-{
-    if (!one.line || !other.line)
-        return one.line == other.line && one.address == other.address && one.bank == other.bank;
-    return one.line->number == other.line->number && strcmp(one.line->file, other.line->file) == 0;
-}
-
 /* Uses of one macro or REPEAT line have one line to edit. */
 static Finding *earlier_twin(const Report *report, unsigned index)
 {
@@ -236,4 +190,15 @@ unsigned report_count(const Report *report, Severity severity)
     for (unsigned i = 0; i < report->findings->len; i++)
         count += ((const Finding *)report->findings->pdata[i])->severity == severity;
     return count;
+}
+
+bool report_blames(const Report *report, uint32_t offset)
+{
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        const GArray *sites = ((const Finding *)report->findings->pdata[i])->sites;
+        for (unsigned k = 0; sites && k < sites->len; k++)
+            if (g_array_index(sites, uint32_t, k) == offset)
+                return true;
+    }
+    return false;
 }

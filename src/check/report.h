@@ -2,25 +2,26 @@
 #pragma once
 
 #include "check/evidence.h"
+#include "check/place.h"
+#include "check/wording.h"
 #include "machine/machine.h"
 #include "program/program.h"
 
 typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
-enum { NO_ADDRESS = -1, NO_BANK = -1, NO_BEAM = -1 };
-
-/* The strings belong to the report or to its program. */
-typedef struct {
-    const SourceLine *line; /* NULL without source */
-    int address, bank;
-    const char *disassembly; /* for want of a line; may be NULL */
-    const char *symbol;      /* "main+34"; may be NULL */
-} Place;
+enum { NO_BEAM = -1 };
 
 typedef struct {
     Place place;
     const char *message;
 } Note;
+
+/* When a fault was first seen, and how often. */
+typedef struct {
+    unsigned frame;
+    int scanline, cycle;
+    uint64_t count;
+} Occurrence;
 
 typedef struct {
     const char *rule;
@@ -32,8 +33,7 @@ typedef struct {
     uint64_t count;    /* how often it happened */
     const char *input; /* a SPEC that shows it */
     GArray *notes;
-    GArray
-        *sites; /* for `fix`: the uint32_t offsets of all the instructions at fault. NULL if it has no use for them */
+    GArray *sites;      /* for `fix`, or NULL: the uint32_t offsets of all the instructions at fault */
     Evidence *evidence; /* may be NULL */
 } Finding;
 
@@ -76,48 +76,37 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 /* A string that lasts as long as the report. */
 const char *report_format(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *report_vformat(Report *report, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
-Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *message);
-void finding_note(Finding *finding, Place place, const char *message);
+/* "142,102", for as long as the report lasts. */
+const char *report_number(Report *report, uint64_t number);
+/* "212 pixels differ on lines 61-74 of frame 2", given the "212". */
+const char *report_pixels(Report *report, const char *count, int first_line, int last_line, unsigned frame);
+
+/* Adds a finding that was seen in a run. It takes the pictures that its message cites. */
+Finding *report_vadd(Report *report, const char *rule, Severity severity, Place place, Occurrence seen,
+                     const char *format, va_list arguments) G_GNUC_PRINTF(6, 0);
+/* The same for one that belongs to no moment. */
+Finding *report_add(Report *report, const char *rule, Severity severity, Place place, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
 /* Adds a note, and gives the finding the pictures that the note cites. */
 void report_note(Report *report, Finding *finding, Place place, const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* Copies a finding from the finished report of another run of the program, with the SPEC of that run. */
 void report_adopt(Report *report, const Finding *finding, const char *input);
-/* The same line or, without source, the same address. */
-bool same_place(Place one, Place other);
 
 /* Drops what `allow` comments silence, adds the macro calls and includes behind each finding as notes, and puts
  * errors before warnings. */
 void report_finish(Report *report);
 unsigned report_count(const Report *report, Severity severity);
+/* Whether the instruction at this offset is among the `sites` of a finding. */
+bool report_blames(const Report *report, uint32_t offset);
 
-/* The user cannot edit our headers, so their lines stand for the line that used them. */
-Place place_editable(Place place);
-/* Whether an `allow` comment there, or on a line that led there, names the rule. */
-bool place_allows(Place place, const char *rule);
-
-/* The comment on a line, after its semicolon; "" if there is none. */
-const char *line_comment(const SourceLine *line);
-
-/* Also a comment in C, or one that begins with a star. */
-const char *line_any_comment(const SourceLine *line);
-
-typedef struct {
-    char digits[28];
-} Grouped;
-
-/* "142,102" */
-Grouped grouped(uint64_t number);
-/* The same, for as long as the report lasts. */
-const char *report_number(Report *report, uint64_t number);
+static inline Severity error_if(bool condition)
+{
+    return condition ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
 
 static inline const char *severity_name(Severity severity)
 {
     return severity == SEVERITY_ERROR ? "error" : "warning";
-}
-
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 void report_write_text(const Report *report, bool colour, GString *out);

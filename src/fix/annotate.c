@@ -1,7 +1,7 @@
 /* Adds cycle counts to the kernel, in the manner of those that each file already has. */
 #include "fix/recount.h"
 
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "fix/spans.h"
 
+#include "atari/cost.h"
 #include "atari/watch.h"
-#include "check/atari/cost.h"
 
 #include <stdlib.h>
 #include <string.h>

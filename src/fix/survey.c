@@ -1,6 +1,6 @@
 #include "fix/survey.h"
 
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "check/atari/player.h"
 
 #include <string.h>
@@ -21,11 +21,6 @@ typedef struct {
     unsigned recent_count;
     int write_beam;
 } Surveyor;
-
-static bool in_image(const Surveyor *surveyor, Site site)
-{
-    return site >= surveyor->target->lead && site < surveyor->target->cart.size;
-}
 
 static void note_crossing(Surveyor *surveyor, const Event *event)
 {
@@ -92,7 +87,7 @@ static void read_events(Surveyor *surveyor, const Player *player)
     surveyor->recent_count = 0;
     surveyor->write_beam = 0;
     FOR_EACH_EVENT(event, player) {
-        if (event->kind == EVENT_CROSSING && in_image(surveyor, event->site))
+        if (event->kind == EVENT_CROSSING && site_in_image(surveyor->target, event->site))
             note_crossing(surveyor, event);
         else if (event->kind == EVENT_TIA_WRITE && event->address == VBLANK)
             surveyor->blanked = event->value & VBLANK_ON;
@@ -104,7 +99,7 @@ static void read_events(Surveyor *surveyor, const Player *player)
         if (step && wrote)
             note_write(surveyor, step, event);
         wrote = false;
-        step = in_image(surveyor, event->site) ? event : NULL;
+        step = site_in_image(surveyor->target, event->site) ? event : NULL;
     }
     if (step)
         note_step(surveyor, step, NULL);
@@ -113,16 +108,8 @@ static void read_events(Surveyor *surveyor, const Player *player)
 static uint64_t hash_field(const Player *player, Tv tv, uint64_t hash)
 {
     int first = first_visible_line(tv), end = MIN(first + visible_lines(tv), player->painted_lines);
-    hash = XXH3_64bits_withSeed(player->rows[first], (size_t)MAX(end - first, 0) * LINE_PIXELS,
-                                hash + (unsigned)player->lines);
-    /* Authors leave any bits at all in the parts of these registers that do not exist. */
-    const uint8_t *registers = player->console.tia.registers;
-    for (unsigned channel = 0; channel < 2; channel++) {
-        unsigned volume = registers[AUDV0 + channel] & 0x0FU;
-        unsigned tone = (registers[AUDC0 + channel] & 0x0FU) << 5 | (registers[AUDF0 + channel] & 0x1FU);
-        hash = hash * 8191 + (volume ? tone << 4 | volume : 0);
-    }
-    return hash;
+    uint64_t seed = hash + ((uint64_t)player->lines << 32 | player_sound(player));
+    return XXH3_64bits_withSeed(player->rows[first], (size_t)MAX(end - first, 0) * LINE_PIXELS, seed);
 }
 
 static void bend_reported(uint16_t *bends, const Report *report)
@@ -167,26 +154,16 @@ static uint8_t *rom_without_noise(const Target *target, const Program *original)
     return rom;
 }
 
-static Player *power_on(const Cartridge *cart, Tv tv, const CheckOptions *play, const uint16_t *bends, uint8_t *stayed)
-{
-    Player *player = player_new(cart, play->input, bends, stayed);
-    console_power_on(&player->console, cart, tv, cart->type->start_bank);
-    return player;
-}
-
 uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report, const Program *original)
 {
-    size_t sites = target->cart.size + ADDRESS_SPACE;
-    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
-    g_autofree uint8_t *stayed = g_new0(uint8_t, sites);
-    bend_reported(bends + target->lead, report);
     g_autofree uint8_t *rom = rom_without_noise(target, original);
     Cartridge cart = target->cart;
     cart.rom = rom;
     uint64_t hash = 0;
     for (unsigned i = 0; i < plays->len; i++) {
         const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
-        g_autofree Player *player = power_on(&cart, target->tv, play, bends, stayed);
+        g_autofree Player *player = player_new(&cart, target->tv, play->input);
+        bend_reported(player->bends + target->lead, report);
         for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
             player_run_field(player, true, play->frames);
             hash = fields < START_UP_FIELDS ? hash : hash_field(player, target->tv, hash);
@@ -197,7 +174,7 @@ uint64_t survey_picture(const Target *target, const GArray *plays, const Report 
 
 Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
 {
-    size_t sites = target->cart.size + ADDRESS_SPACE;
+    size_t sites = site_count(&target->cart);
     Survey *survey = g_new(Survey, 1);
     uint8_t *flags = g_new0(uint8_t, 2 * sites);
     *survey = (Survey){g_array_new(false, false, sizeof(Crossing)),
@@ -206,13 +183,13 @@ Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
                        flags};
     for (size_t i = 0; tracing && i < sites; i++)
         survey->visits[i] = (Visit){.end_cycle = NOT_SEEN};
-    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
 
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
     Surveyor surveyor = {.target = target, .survey = survey, .known = known};
     for (unsigned i = 0; i < plays->len; i++) {
         const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
-        g_autofree Player *player = power_on(&target->cart, target->tv, play, bends, flags);
+        g_autofree Player *player = player_new(&target->cart, target->tv, play->input);
+        player->watch.stayed_in_page = flags;
         player->watch.tracing = tracing;
         for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
             surveyor.steady = fields >= START_UP_FIELDS;

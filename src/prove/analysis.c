@@ -26,17 +26,17 @@ static void doubt_free(void *doubt)
     g_free(doubt);
 }
 
-Analysis *analysis_new(const Checker *names, const Intents *intents, const Survey *hopes, uint64_t budget)
+Analysis *analysis_new(const Target *target, const Intents *intents, const Survey *hopes, uint64_t budget)
 {
     Analysis *analysis = g_new0(Analysis, 1);
-    analysis->names = names;
+    analysis->target = target;
     analysis->intents = intents;
     analysis->hopes = hopes;
     analysis->budget = budget;
     values_init(&analysis->values);
     alu_init(&analysis->alu, &analysis->values);
     maps_init(&analysis->maps, &analysis->alu);
-    board_init(&analysis->board, &names->target->cart);
+    board_init(&analysis->board, &target->cart);
     study_vectors(analysis);
     states_init(&analysis->states, &analysis->maps,
                 CELL_CART + board_ram_size(&analysis->board) + analysis->vector_count * CART_PAGES);
@@ -48,7 +48,7 @@ Analysis *analysis_new(const Checker *names, const Intents *intents, const Surve
     analysis->parts_by_line = true;
     analysis->syncs = g_ptr_array_new_with_free_func(sync_free);
     analysis->doubts = g_ptr_array_new_with_free_func(doubt_free);
-    analysis->facts = g_new0(SiteFacts *, names->sites);
+    analysis->facts = g_new0(SiteFacts *, site_count(&target->cart));
     analysis->frame_lines = EMPTY_RANGE;
     return analysis;
 }
@@ -70,7 +70,7 @@ static void abandon(Analysis *analysis)
 void analysis_free(Analysis *analysis)
 {
     abandon(analysis);
-    for (size_t site = 0; site < analysis->names->sites; site++)
+    for (size_t site = 0; site < site_count(&analysis->target->cart); site++)
         g_free(analysis->facts[site]);
     g_free(analysis->facts);
     g_ptr_array_unref(analysis->doubts);

@@ -70,7 +70,7 @@ typedef struct RomRead RomRead;
 
 typedef struct Analysis Analysis;
 struct Analysis {
-    const Checker *names;
+    const Target *target;
     const Intents *intents;
     /* With a survey, an instruction that raises a doubt is held to what the machine saw it do, and the rest is
      * analysed in that hope. Without, it is followed wherever it may lead. */
@@ -111,7 +111,7 @@ struct Analysis {
     bool exhausted; /* nor are they if it met a limit */
 };
 
-Analysis *analysis_new(const Checker *names, const Intents *intents, const Survey *hopes, uint64_t budget);
+Analysis *analysis_new(const Target *target, const Intents *intents, const Survey *hopes, uint64_t budget);
 void analysis_free(Analysis *analysis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Analysis, analysis_free)
 

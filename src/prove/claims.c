@@ -12,16 +12,16 @@ const char *place_text(const Judge *judge, Place place)
 {
     place = place_editable(place);
     if (!place.line)
-        return report_format(judge->names->report, "$%04X", (unsigned)place.address);
-    bool elsewhere = g_strcmp0(place.line->file, judge->names->report->path) != 0;
-    return report_format(judge->names->report, "%s%s%u", elsewhere ? place.line->file : "line", elsewhere ? ":" : " ",
+        return report_format(judge->report, "$%04X", (unsigned)place.address);
+    bool elsewhere = g_strcmp0(place.line->file, judge->report->path) != 0;
+    return report_format(judge->report, "%s%s%u", elsewhere ? place.line->file : "line", elsewhere ? ":" : " ",
                          place.line->number);
 }
 
 Claim claim_new(const Judge *judge, ClaimKind kind, const Node *from, const Node *to)
 {
     const Place nowhere = {NULL, NO_ADDRESS, .bank = NO_BANK};
-    const Symbol *label = from ? site_label(judge->names, from->site) : NULL;
+    const Symbol *label = from ? site_label(judge->target, from->site) : NULL;
     return (Claim){.kind = kind,
                    .from = from ? node_place(judge, from) : nowhere,
                    .to = to ? node_place(judge, to) : nowhere,
@@ -37,12 +37,12 @@ bool claim_doubt(const Judge *judge, Claim *claim, const char *rule, Place cause
         return false;
     va_list arguments;
     va_start(arguments, format);
-    claim->reason = report_vformat(judge->names->report, format, arguments);
+    claim->reason = report_vformat(judge->report, format, arguments);
     va_end(arguments);
     claim->verdict = VERDICT_UNKNOWN;
     claim->rule = rule;
     claim->cause = claim->annotate = cause;
-    claim->annotation = report_format(judge->names->report, "allow %s", rule);
+    claim->annotation = report_format(judge->report, "allow %s", rule);
     return true;
 }
 
@@ -50,7 +50,7 @@ void claim_advise(const Judge *judge, Claim *claim, Place place, const char *for
 {
     va_list arguments;
     va_start(arguments, format);
-    claim->annotation = report_vformat(judge->names->report, format, arguments);
+    claim->annotation = report_vformat(judge->report, format, arguments);
     va_end(arguments);
     claim->annotate = place;
 }
@@ -83,9 +83,9 @@ void claim_add(Judge *judge, Claim claim)
 
 const char *advice_for_address(const Judge *judge, Site site, uint16_t pc)
 {
-    Report *report = judge->names->report;
+    Report *report = judge->report;
     const Sighting *seen = judge->survey->by_site[site];
-    Instruction instruction = site_instruction(judge->names, site, pc);
+    Instruction instruction = site_instruction(judge->target, site, pc);
     bool by_x = instruction.mode == MODE_ZPX || instruction.mode == MODE_ABX;
     bool by_y = instruction.mode == MODE_ZPY || instruction.mode == MODE_ABY;
     if (by_x || by_y)
@@ -101,7 +101,7 @@ const char *advice_for_address(const Judge *judge, Site site, uint16_t pc)
 
 const char *blame_text(const Judge *judge, const Node *endless, const Node *slip)
 {
-    Report *report = judge->names->report;
+    Report *report = judge->report;
     if (endless)
         return report_format(report, ": no bound is known for the loop at %s",
                              place_text(judge, node_place(judge, endless)));

@@ -120,13 +120,12 @@ static void report_contradictions(const Judge *judge, Proof *proof)
     Report *report = proof->report;
     for (unsigned i = 0; i < contradictions->len; i++) {
         const Contradiction *found = &g_array_index(contradictions, Contradiction, i);
-        Place place = site_place(judge->names, found->site, found->pc);
-        Finding *finding =
-            report_add(report, ASSUMPTION_RULE_NAME, SEVERITY_ERROR, place,
-                       report_format(report, "this assumption is false: in frame %u, %s", found->frame, found->what));
+        Place place = site_place(judge->target, judge->report, found->site, found->pc);
+        Finding *finding = report_add(report, ASSUMPTION_RULE_NAME, SEVERITY_ERROR, place,
+                                      "this assumption is false: in frame %u, %s", found->frame, found->what);
         finding->frame = found->frame;
         finding->input = report_format(report, "%s", input_script_spec(found->input));
-        finding_note(finding, place, report_format(report, "to see it again: --input %s", finding->input));
+        report_note(report, finding, place, "to see it again: --input %s", finding->input);
         proof->verdict = VERDICT_VIOLATED;
     }
     for (unsigned i = 0; contradictions->len && i < proof->claims->len; i++) {
@@ -175,7 +174,7 @@ void confirm(const Judge *judge, const GPtrArray *inputs, const ProveOptions *op
     g_autoptr(GPtrArray) violations = g_ptr_array_new();
     bool is_open = proof->verdict != VERDICT_PROVED || has_open_claim(proof);
     for (unsigned i = 0; is_open && i < inputs->len; i++)
-        g_ptr_array_add(trials, run_trial(judge->names->target, inputs->pdata[i], options, violations));
+        g_ptr_array_add(trials, run_trial(judge->target, inputs->pdata[i], options, violations));
     report->lines = trials->len ? ((const Report *)trials->pdata[0])->lines : 0;
     for (unsigned i = 0; i < violations->len; i++)
         mark_violated(proof, violations->pdata[i]);

@@ -1,4 +1,4 @@
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "prove/engine.h"
 
 enum { STACK_PAGE = 0x01, BREAK_VECTOR = 0xFFFE, MAX_TARGETS = 256 };
@@ -34,16 +34,16 @@ static bool is_data(const Step *step, uint16_t pc)
 {
     const Analysis *analysis = step->analysis;
     int32_t offset = board_offset(&analysis->board, step->next.mapping, pc);
-    if (offset < 0 || analysis->hopes->by_site[offset] || !site_line(analysis->names, step->node->site))
+    if (offset < 0 || analysis->hopes->by_site[offset] || !site_line(analysis->target, step->node->site))
         return false;
-    const SourceLine *line = site_line(analysis->names, (Site)offset);
+    const SourceLine *line = site_line(analysis->target, (Site)offset);
     return !line || (line->kind != LINE_INSTRUCTION && line->size > 1);
 }
 
 static void take_branch(Step step, State *state)
 {
     uint16_t next = step.next.pc, target = step.instruction.operand;
-    bool crosses = (next ^ target) & 0xFF00;
+    bool crosses = in_other_page(next, target);
     settle_flag(state, step.instruction.operation, true);
     touch(&step, state, next);
     if (crosses) {
@@ -143,10 +143,10 @@ static bool is_code(const Step *step, uint16_t target, bool needs_label)
     int32_t offset = board_offset(&analysis->board, step->next.mapping, target);
     if (!range_is_empty(survey_measured(analysis->hopes->jumps, step->node->site, target)))
         return true;
-    if (offset < 0 || !site_line(analysis->names, step->node->site))
+    if (offset < 0 || !site_line(analysis->target, step->node->site))
         return offset >= 0 && !needs_label;
-    const Symbol *label = needs_label ? site_label(analysis->names, (Site)offset) : NULL;
-    return site_is_instruction(analysis->names, (Site)offset) && (!needs_label || (label && label->address == target));
+    const Symbol *label = needs_label ? site_label(analysis->target, (Site)offset) : NULL;
+    return site_is_instruction(analysis->target, (Site)offset) && (!needs_label || (label && label->address == target));
 }
 
 static void note_place(Doubt *doubt, uint16_t target)

@@ -3,8 +3,8 @@
  * Its shape decides only the order of the work and which paths are merged, never what is taken to be possible. */
 #pragma once
 
+#include "check/atari/idioms.h"
 #include "prove/board.h"
-#include "prove/idioms.h"
 
 enum { MAX_CALL_DEPTH = 16, MAX_NODES = 200000 };
 

@@ -1,7 +1,7 @@
 #include "prove/intent.h"
 
+#include "check/atari/idioms.h"
 #include "check/atari/timer.h"
-#include "prove/idioms.h"
 
 #include <string.h>
 
@@ -52,7 +52,7 @@ void intents_clear(Intents *intents)
 
 typedef struct {
     const char *at;
-    const Checker *names;
+    const Target *target;
     const SourceLine *line;
 } Reader;
 
@@ -82,7 +82,7 @@ static bool take(Reader *reader, const char *text)
 /* Local labels share names, so the nearest wins. Returns -1 if there is none. */
 static int address_named(const Reader *reader, const char *name)
 {
-    const Target *target = reader->names->target;
+    const Target *target = reader->target;
     int address = -1;
     int64_t nearest = INT64_MAX;
     for (uint32_t offset = 0; offset < target->cart.size - target->lead; offset++) {
@@ -188,11 +188,11 @@ static bool take_item(Reader *reader, Intent *intent)
 
 /* comment = ... "rastertime:" ... "assume" item {"," ["assume"] item} [remark]
  * Returns how many items there are, or -1 if one is not understood. */
-static int read_comment(const Checker *names, const SourceLine *line, Intent *intent)
+static int read_comment(const Target *target, const SourceLine *line, Intent *intent)
 {
     const char *mark = strcasestr(line_comment(line), "rastertime:");
     int count = 0;
-    for (Reader reader = {mark, names, line}; reader.at && (reader.at = strcasestr(reader.at, "assume"));) {
+    for (Reader reader = {mark, target, line}; reader.at && (reader.at = strcasestr(reader.at, "assume"));) {
         /* Elsewhere it is a word of a remark. */
         const char *before = reader.at;
         while (g_ascii_isspace(*--before))
@@ -210,62 +210,53 @@ static int read_comment(const Checker *names, const SourceLine *line, Intent *in
     return count;
 }
 
-static bool suits(const Intent *intent, Instruction instruction, const Checker *names, const SourceLine *line)
+static bool suits(const Intent *intent, Instruction instruction, const Target *target, const SourceLine *line)
 {
     bool is_branch = instruction.mode == MODE_REL;
     bool has_address =
         instruction.mode >= MODE_ZP || instruction.operation == OP_RTS || instruction.operation == OP_RTI;
-    bool is_sync =
-        instruction_strobes(instruction, WSYNC) ||
-        (instruction_polls(instruction) && site_is_wait(names, line->offset + names->target->lead, line->address));
+    bool is_sync = instruction_strobes(instruction, WSYNC) ||
+                   (instruction_polls(instruction) && site_is_wait(target, line->offset + target->lead, line->address));
     return (is_branch || (!intent->taken && !intent->not_taken)) && !(intent->taken && intent->not_taken) &&
            (instruction.mode >= MODE_IZY || !intent->same_page) &&
            (has_address || !intent->assumed[ASSUME_ADDRESS].count) &&
            (is_sync || !intent->assumed[ASSUME_CYCLES].count);
 }
 
-static void warn(const Checker *names, const SourceLine *line, const char *why)
+static void warn(Report *report, const SourceLine *line, const char *why)
 {
-    report_add(names->report, ASSUMPTION_RULE_NAME, SEVERITY_WARNING, (Place){line, NO_ADDRESS, .bank = NO_BANK},
-               report_format(names->report, "this assumption is not used: %s", why));
-}
-
-static bool is_within(const SourceLine *line, const SourceLine *call)
-{
-    while (line && line != call)
-        line = line->caller;
-    return line;
+    report_add(report, ASSUMPTION_RULE_NAME, SEVERITY_WARNING, line_place(line), "this assumption is not used: %s",
+               why);
 }
 
 /* On a macro call, an assumption is for the first of the macro's instructions that it suits. */
-static const SourceLine *line_meant(const Checker *names, const SourceLine *line, const Intent *intent)
+static const SourceLine *line_meant(const Target *target, const SourceLine *line, const Intent *intent)
 {
-    const Target *target = names->target;
-    for (const SourceLine *each = program_line_at(target->program, line->offset); is_within(each, line);
+    for (const SourceLine *each = program_line_at(target->program, line->offset); line_is_within(each, line);
          each = program_line_at(target->program, each->offset + each->size))
         if (each->kind != LINE_FILL &&
-            suits(intent, site_instruction(names, each->offset + target->lead, each->address), names, each))
+            suits(intent, site_instruction(target, each->offset + target->lead, each->address), target, each))
             return each;
     return NULL;
 }
 
-void intents_read(Intents *intents, const Checker *names)
+void intents_read(Intents *intents, const Target *target, Report *report)
 {
-    *intents = (Intents){g_new0(Intent *, names->sites), .sites = names->sites};
+    *intents = (Intents){g_new0(Intent *, site_count(&target->cart)), .sites = site_count(&target->cart)};
     size_t count;
-    const SourceLine *const *lines = program_annotations(names->target->program, &count);
+    const SourceLine *const *lines = program_annotations(target->program, &count);
     for (size_t i = 0; i < count; i++) {
         Intent intent = {0};
-        int items = read_comment(names, lines[i], &intent);
-        const SourceLine *meant = items > 0 ? line_meant(names, lines[i], &intent) : NULL;
+        int items = read_comment(target, lines[i], &intent);
+        const SourceLine *meant = items > 0 ? line_meant(target, lines[i], &intent) : NULL;
         if (items < 0) {
-            warn(names, lines[i],
+            warn(report, lines[i],
                  "write `assume x 0-7` (or a, y), `assume address $80-$8F`, `assume cycles 0-76`, `assume same-page`, "
                  "`assume taken` or `assume not-taken`");
         } else if (items && !meant) {
-            warn(names, lines[i], "this line has no instruction of the kind that it speaks of");
+            warn(report, lines[i], "this line has no instruction of the kind that it speaks of");
         } else if (items) {
-            *intents_at(intents, meant->offset + names->target->lead) = intent;
+            *intents_at(intents, meant->offset + target->lead) = intent;
             intents->assumptions += (unsigned)items;
         }
     }

@@ -3,7 +3,7 @@
  *     sta Rows,x    ; rastertime: assume x 0-7 */
 #pragma once
 
-#include "check/atari/code.h"
+#include "check/atari/sites.h"
 #include "prove/value.h"
 
 #define ASSUMPTION_RULE_NAME "assumption"
@@ -30,7 +30,7 @@ typedef struct {
 } Intents;
 
 /* Comments that are not understood go to the report as warnings. */
-void intents_read(Intents *intents, const Checker *names);
+void intents_read(Intents *intents, const Target *target, Report *report);
 void intents_clear(Intents *intents);
 /* Adds one if there is none. */
 Intent *intents_at(Intents *intents, Site site);

@@ -2,12 +2,7 @@
 
 #include "check/atari/timer.h"
 
-enum {
-    /* A stretch that always ends no further than this into its last line looks like one that was meant to fit. */
-    SUSPECT_LATE_CYCLES = 6,
-    BARELY_LATE_CYCLES = 2,
-    POLL_CYCLES = 7,
-};
+enum { POLL_CYCLES = 7 };
 
 static bool is_wait(const Sync *sync)
 {
@@ -61,12 +56,12 @@ static bool looks_late(const Judge *judge, const Passage *passage, int lines)
     bool standard = range_is_exact(frame) && frame.least == standard_lines(tv_for_lines(frame.least));
     if (standard)
         return lines == 2 && late_cycles <= BARELY_LATE_CYCLES && passage->under_timer && passage->trail.drawn_at;
-    return lines > 1 && late_cycles <= SUSPECT_LATE_CYCLES;
+    return lines > 1 && late_cycles <= MAX_ALWAYS_LATE_CYCLES;
 }
 
 static void judge_lines(const Judge *judge, const Passage *passage, Claim *claim)
 {
-    Report *report = judge->names->report;
+    Report *report = judge->report;
     Range lines = lines_until_sync(passage->cycles);
     claim->limit = lines.least * LINE_CYCLES;
     claim->slack = claim->limit - passage->cycles.most;
@@ -95,7 +90,7 @@ static void judge_writes(const Judge *judge, const Passage *passage, Claim *clai
     if (trail->drifting && !passage->start_up)
         claim_doubt(judge, claim, "line-overrun", node_place(judge, trail->drifting),
                     "this loop draws without WSYNC, and a pass takes %s cycles, so it drifts against the beam",
-                    range_text(judge->names->report, trail->drift_period));
+                    range_text(judge->report, trail->drift_period));
 }
 
 /* The rest are time spent under a timer, and are judged with it. */
@@ -138,14 +133,14 @@ static int timer_deadline(const Judge *judge, const Sync *wait)
 {
     const Node *node = wait->node;
     int wrap = timer_wraps_after(wait->count, wait->interval_shift);
-    Instruction test = site_instruction(judge->names, node->site + 3, 0);
+    Instruction test = site_instruction(judge->target, node->site + 3, 0);
     if (test.mode == MODE_IMM && (test.operation == OP_CMP || test.operation == OP_CPX || test.operation == OP_CPY)) {
-        bool until_below = flag_tested(site_instruction(judge->names, node->site + 5, 0).operation) != FLAG_Z;
+        bool until_below = flag_tested(site_instruction(judge->target, node->site + 5, 0).operation) != FLAG_Z;
         return wrap - ((test.operand + !until_below) << wait->interval_shift);
     }
     /* TIM1T to T1024T have shifts of 0, 3, 6 and 10. */
     Event set = {.address = (uint16_t)(TIM1T + wait->interval_shift / 3)};
-    return wrap - timer_lateness(judge->names, &set, &(Event){node->site, .address = node->instruction.operand});
+    return wrap - timer_lateness(judge->target, &set, &(Event){node->site, .address = node->instruction.operand});
 }
 
 static void judge_arrival(const Judge *judge, const Sync *wait, Claim *claim)
@@ -155,7 +150,7 @@ static void judge_arrival(const Judge *judge, const Sync *wait, Claim *claim)
     if (claim->slack < -POLL_CYCLES &&
         claim_doubt(judge, claim, "timer-overrun", claim->to,
                     "the timer may run out before this wait, as the paths from %s take %s cycles, of %d%s",
-                    place_text(judge, claim->from), range_text(judge->names->report, wait->elapsed), claim->limit,
+                    place_text(judge, claim->from), range_text(judge->report, wait->elapsed), claim->limit,
                     blame_text(judge, wait->elapsed.most < UNBOUNDED ? NULL : wait->endless, NULL)) &&
         survey_measured(judge->survey->windows, claim->from_site, claim->to_site).most <= claim->limit &&
         wait->elapsed.least <= claim->limit)
@@ -175,7 +170,7 @@ static void judge_landing(const Judge *judge, const Passage *passage, Claim *cla
     if (has_deadline(passage) && !range_is_exact(lines))
         claim_doubt(judge, claim, "frame-length", node_place(judge, passage->to->node),
                     "after the wait at %s, this WSYNC may end any of lines %s, counted from the timer's write%s",
-                    place_text(judge, claim->to), range_text(judge->names->report, lines),
+                    place_text(judge, claim->to), range_text(judge->report, lines),
                     blame_text(judge, passage->cycles.most < UNBOUNDED ? NULL : passage->endless, passage->trail.slip));
 }
 

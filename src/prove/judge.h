@@ -13,7 +13,8 @@ typedef struct {
 } Wish;
 
 typedef struct {
-    const Checker *names;
+    const Target *target;
+    Report *report;
     const Survey *survey; /* from which annotations take their figures */
     GArray *wishes;
     const Analysis *analysis;
@@ -30,7 +31,7 @@ Claim *claim_like(GArray *claims, const Claim *claim);
 
 static inline Place node_place(const Judge *judge, const Node *node)
 {
-    return site_place(judge->names, node->site, node->spot.pc);
+    return site_place(judge->target, judge->report, node->site, node->spot.pc);
 }
 
 Claim claim_new(const Judge *judge, ClaimKind kind, const Node *from, const Node *to);

@@ -3,7 +3,7 @@
 
 static bool holds_for_frames(const Judge *judge, const Expectation *stated, Range lines)
 {
-    Tv tv = judge->names->target->tv;
+    Tv tv = judge->target->tv;
     if (range_is_empty(lines) || lines.least <= 0 || lines.most >= UNBOUNDED || judge->analysis->endless)
         return false;
     return stated->kind == EXPECT_LINES
@@ -14,7 +14,7 @@ static bool holds_for_frames(const Judge *judge, const Expectation *stated, Rang
 
 static void judge_cycle(const Judge *judge, const Wish *wish, Claim *claim)
 {
-    const SiteFacts *facts = judge->analysis->facts[wish->line->offset + judge->names->target->lead];
+    const SiteFacts *facts = judge->analysis->facts[wish->line->offset + judge->target->lead];
     if (!facts)
         return;
     const ByteSet *sets = wish->at_start ? facts->begins : facts->ends;
@@ -28,14 +28,14 @@ static void judge_cycle(const Judge *judge, const Wish *wish, Claim *claim)
     }
     if (!holds)
         claim_doubt(judge, claim, EXPECTATION_RULE_NAME, claim->to, "this may %s at cycle %s, and is expected at %s",
-                    wish->at_start ? "be reached" : "end", range_text(judge->names->report, claim->range),
-                    expectation_range(&wish->stated, judge->names->report));
+                    wish->at_start ? "be reached" : "end", range_text(judge->report, claim->range),
+                    expectation_range(&wish->stated, judge->report));
 }
 
 static void judge_wish(Judge *judge, unsigned index)
 {
     const Wish *wish = &g_array_index(judge->wishes, Wish, index);
-    Report *report = judge->names->report;
+    Report *report = judge->report;
     Range lines = judge->analysis->frame_lines;
     Claim claim = claim_new(judge, CLAIM_EXPECTATION, NULL, NULL);
     claim.to = (Place){wish->stated.line, wish->line ? wish->line->address : NO_ADDRESS, .bank = NO_BANK};
@@ -83,7 +83,7 @@ void judge_frame(Judge *judge)
                     lines.least);
     } else if (!range_is_exact(claim.range) && !states_lines(judge) &&
                claim_doubt(judge, &claim, "frame-length", claim.to, "a frame may have %s lines%s",
-                           range_text(judge->names->report, claim.range), blame_text(judge, analysis->endless, NULL)) &&
+                           range_text(judge->report, claim.range), blame_text(judge, analysis->endless, NULL)) &&
                claim.range.most < UNBOUNDED) {
         claim_advise(judge, &claim, claim.to, "expect lines %d-%d", claim.range.least, claim.range.most);
     }

@@ -1,9 +1,6 @@
 #include "check/atari/count_comment.h"
 #include "prove/judge.h"
 
-enum { FAR_FROM_TABLE_BYTES = 64 };
-
-/* As in `lda Table-$F1,y`, which is there to make the read take five cycles. */
 static bool always_crosses_from_afar(const Judge *judge, const Node *read, const SiteFacts *facts)
 {
     const Analysis *analysis = judge->analysis;
@@ -11,15 +8,13 @@ static bool always_crosses_from_afar(const Judge *judge, const Node *read, const
         return false;
     uint16_t first = (uint16_t)(facts->base.least + facts->index.least);
     int32_t offset = board_offset(&analysis->board, read->spot.mapping, first);
-    const Symbol *table = offset < 0 ? NULL : site_label(judge->names, (Site)offset);
-    int into_table = table ? offset - (int)(judge->names->target->lead + table->offset) : first & 0xFF;
-    return facts->index.least - into_table >= FAR_FROM_TABLE_BYTES;
+    return reads_from_afar(judge->target, (Site)offset, first, facts->index.least);
 }
 
 static bool is_meant(const Judge *judge, const Passage *passage, const Node *payer)
 {
     const SiteFacts *facts = judge->analysis->facts[payer->site];
-    if (comment_counts_crossing(site_line(judge->names, payer->site), payer->instruction))
+    if (comment_counts_crossing(site_line(judge->target, payer->site), payer->instruction))
         return true;
     /* A loop without WSYNC whose passes take whole lines has the cycle built in. */
     if (!facts->stays && passage->trail.keeps_step && !passage->trail.drifting && payer->instruction.mode == MODE_REL &&
@@ -30,7 +25,7 @@ static bool is_meant(const Judge *judge, const Passage *passage, const Node *pay
 
 static void doubt_read(const Judge *judge, const Node *payer, const char *effect, Claim *claim)
 {
-    Report *report = judge->names->report;
+    Report *report = judge->report;
     const SiteFacts *facts = judge->analysis->facts[payer->site];
     const Sighting *seen = judge->survey->by_site[payer->site];
     const char *base = range_is_exact(facts->base) ? report_format(report, "$%04X", (unsigned)facts->base.least)
@@ -45,7 +40,7 @@ static void doubt_read(const Judge *judge, const Node *payer, const char *effect
 void judge_penalties(const Judge *judge, const Passage *passage, Claim *claim)
 {
     const Trail *trail = &passage->trail;
-    Report *report = judge->names->report;
+    Report *report = judge->report;
     for (unsigned i = 0; i < passage->from->payer_count; i++) {
         const Node *payer = passage->from->payers[i];
         if (!(trail->harmful >> i & 1) || (i < MAX_PAYERS - 1 && is_meant(judge, passage, payer)))

@@ -1,4 +1,4 @@
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "prove/engine.h"
 
 static const Flags NO_CARRY = {0, UINT8_MAX};

@@ -26,20 +26,20 @@ void proof_free(Proof *proof)
     g_free(proof);
 }
 
-static GArray *read_wishes(const Checker *names, Intents *intents)
+static GArray *read_wishes(const Target *target, Report *report, Intents *intents)
 {
-    const Program *program = names->target->program;
+    const Program *program = target->program;
     size_t count;
     const SourceLine *const *lines = program_annotations(program, &count);
-    g_autoptr(GArray) stated = expectations_read(lines, count, names->report);
+    g_autoptr(GArray) stated = expectations_read(lines, count, report);
     GArray *wishes = g_array_new(false, false, sizeof(Wish));
     for (unsigned i = 0; i < stated->len; i++) {
         Wish wish = {.stated = g_array_index(stated, Expectation, i)};
         if (wish.stated.kind == EXPECT_CYCLE) {
-            wish.line = expectation_site(&wish.stated, program, &wish.at_start, names->report);
+            wish.line = expectation_site(&wish.stated, program, &wish.at_start, report);
             if (!wish.line)
                 continue;
-            intents_at(intents, wish.line->offset + names->target->lead)->timed = true;
+            intents_at(intents, wish.line->offset + target->lead)->timed = true;
         }
         g_array_append_val(wishes, wish);
     }
@@ -115,7 +115,7 @@ static bool has_conditional_from(GArray *claims, Site site)
 
 static void prove_stretches_alone(Judge *judge, const Intents *intents, const Analysis *hopeful, GArray *claims)
 {
-    g_autoptr(Analysis) alone = analysis_new(judge->names, intents, NULL, 0);
+    g_autoptr(Analysis) alone = analysis_new(judge->target, intents, NULL, 0);
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < hopeful->syncs->len && analysis_work(alone) < hopeful->budget / 8; i++) {
         const Node *node = ((const Sync *)hopeful->syncs->pdata[i])->node;
@@ -141,13 +141,13 @@ static bool has_fatal_doubt(const Analysis *hopeful)
 /* Returns whether every path is accounted for. */
 static bool analyse(Judge *judge, const Intents *intents, Proof *proof)
 {
-    const Cartridge *cart = &judge->names->target->cart;
+    const Cartridge *cart = &judge->target->cart;
     if (cart->type->scheme == SCHEME_FE) {
         proof->claims = g_array_new(false, false, sizeof(Claim));
         report_limit(judge, "an FE board switches banks on the stack's traffic, which is not followed");
         return false;
     }
-    g_autoptr(Analysis) hopeful = analysis_new(judge->names, intents, judge->survey, budget_for(cart));
+    g_autoptr(Analysis) hopeful = analysis_new(judge->target, intents, judge->survey, budget_for(cart));
     analysis_run(hopeful);
     proof->claims = judge_analysis(judge, hopeful);
     proof->ranges_hold = !hopeful->doubts->len && !hopeful->exhausted;
@@ -178,20 +178,19 @@ Proof *prove_target(const Target *target, const ProveOptions *options)
 {
     Proof *proof = g_new0(Proof, 1);
     proof->report = report_new(program_path(target->program), "atari2600", "none", target->tv, options->check.frames);
-    const Checker names = {target, proof->report, .sites = target->cart.size + ADDRESS_SPACE};
     Intents intents;
-    intents_read(&intents, &names);
+    intents_read(&intents, target, proof->report);
     proof->assumptions = intents.assumptions;
-    g_autoptr(GArray) wishes = read_wishes(&names, &intents);
+    g_autoptr(GArray) wishes = read_wishes(target, proof->report, &intents);
     g_autoptr(GPtrArray) inputs = trial_inputs(options->check.input);
     Survey survey;
-    survey_init(&survey, &names, &intents);
+    survey_init(&survey, target, proof->report, &intents);
     g_autofree Console *console = g_new(Console, 1);
     for (unsigned i = 0; i < inputs->len; i++) {
         console_power_on(console, &target->cart, target->tv, target->cart.type->start_bank);
         survey_run(&survey, console, inputs->pdata[i], intents.assumptions ? options->check.frames : SURVEY_FRAMES);
     }
-    Judge judge = {&names, &survey, .wishes = wishes};
+    Judge judge = {target, proof->report, &survey, .wishes = wishes};
     proof->verdict = analyse(&judge, &intents, proof) ? VERDICT_PROVED : VERDICT_UNKNOWN;
     g_array_sort(proof->claims, in_program_order);
     confirm(&judge, inputs, options, proof);

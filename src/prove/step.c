@@ -1,4 +1,4 @@
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "prove/engine.h"
 
 enum { MAX_TIMER_COUNTS = 8 };

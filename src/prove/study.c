@@ -38,14 +38,14 @@ static void add_vector(Analysis *analysis, unsigned address)
 void study_vectors(Analysis *analysis)
 {
     const uint16_t top_of_stack = 0xFE;
-    const Checker *names = analysis->names;
-    const Cartridge *cart = &names->target->cart;
+    const Target *target = analysis->target;
+    const Cartridge *cart = &target->cart;
     for (Site site = 0; site < cart->size; site++) {
         bool pushes = pushes_from_table(cart, site);
         if ((!pushes && OPCODES[cart->rom[site]].mode != MODE_IND) ||
-            (site_line(names, site) && !site_is_instruction(names, site)))
+            (site_line(target, site) && !site_is_instruction(target, site)))
             continue;
-        uint16_t pointer = site_instruction(names, site, 0).operand;
+        uint16_t pointer = site_instruction(target, site, 0).operand;
         if (pushes) {
             add_vector(analysis, top_of_stack);
             add_vector(analysis, top_of_stack - 2);
@@ -89,7 +89,7 @@ void study_node(Analysis *analysis, Node *node)
         return;
     node->live_flags = flags_used(analysis, node, TESTED_FLAGS, LOOK_AHEAD_NODES);
     node->dispatches = leads_to_dispatch(analysis, node, false, LOOK_AHEAD_NODES);
-    node->is_wait = instruction_polls(node->instruction) && site_is_wait(analysis->names, node->site, node->spot.pc);
+    node->is_wait = instruction_polls(node->instruction) && site_is_wait(analysis->target, node->site, node->spot.pc);
 }
 
 Cell index_of(Mode mode)

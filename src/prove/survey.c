@@ -24,6 +24,7 @@ typedef struct {
     Cycle origin_at, set_at;
     int frame_line;
 } Bus;
+#include "atari/cost.h"
 #include "atari/cpu_cycles.h"
 
 static guint measure_hash(const void *measure)
@@ -52,11 +53,12 @@ static void measure(GHashTable *measures, Site from, Site to, Cycle cycles)
         g_hash_table_add(measures, g_memdup2(&fresh, sizeof fresh));
 }
 
-void survey_init(Survey *survey, const Checker *names, const Intents *intents)
+void survey_init(Survey *survey, const Target *target, Report *report, const Intents *intents)
 {
-    *survey = (Survey){names,
+    *survey = (Survey){target,
+                       report,
                        intents,
-                       g_new0(Sighting *, names->sites),
+                       g_new0(Sighting *, site_count(&target->cart)),
                        g_hash_table_new_full(measure_hash, measures_equal, g_free, NULL),
                        g_hash_table_new_full(measure_hash, measures_equal, g_free, NULL),
                        g_hash_table_new_full(measure_hash, measures_equal, g_free, NULL),
@@ -66,7 +68,7 @@ void survey_init(Survey *survey, const Checker *names, const Intents *intents)
 
 void survey_clear(Survey *survey)
 {
-    for (size_t site = 0; site < survey->names->sites; site++)
+    for (size_t site = 0; site < site_count(&survey->target->cart); site++)
         g_free(survey->by_site[site]);
     g_free(survey->by_site);
     g_hash_table_unref(survey->jumps);
@@ -84,7 +86,7 @@ G_GNUC_PRINTF(2, 3) static void contradict(Bus *bus, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     Contradiction contradiction = {bus->run.site, bus->run.pc, bus->frame, bus->input,
-                                   report_vformat(bus->survey->names->report, format, arguments)};
+                                   report_vformat(bus->survey->report, format, arguments)};
     va_end(arguments);
     g_array_append_val(found, contradiction);
 }
@@ -210,7 +212,7 @@ ALWAYS_INLINE void bus_await_ready(Bus *bus)
 
 ALWAYS_INLINE bool bus_crosses_page(Bus *bus, uint16_t base, uint16_t target)
 {
-    bool crosses = (base ^ target) & 0xFF00;
+    bool crosses = in_other_page(base, target);
     *(crosses ? &bus->sighting->crossed : &bus->sighting->stayed) = true;
     if (crosses && bus->intent && bus->intent->same_page)
         contradict(bus, "it reads $%04X + %d, across a page", base, target - base);
@@ -241,8 +243,8 @@ static void before_step(Bus *bus)
         survey->by_site[site] = g_new(Sighting, 1);
         *survey->by_site[site] = (Sighting){.address = EMPTY_RANGE,
                                             .registers = {EMPTY_RANGE, EMPTY_RANGE, EMPTY_RANGE},
-                                            .instruction = site_instruction(survey->names, site, cpu->pc),
-                                            .is_wait = site_is_wait(survey->names, site, cpu->pc)};
+                                            .instruction = site_instruction(survey->target, site, cpu->pc),
+                                            .is_wait = site_is_wait(survey->target, site, cpu->pc)};
     }
     Sighting *sighting = bus->sighting = survey->by_site[site];
     bus->intent = survey->intents ? survey->intents->by_site[site] : NULL;
@@ -284,7 +286,7 @@ static void after_step(Bus *bus)
 void survey_run(Survey *survey, Console *console, const InputScript *input, unsigned frames)
 {
     Frame frame = {0};
-    Bus bus = {{console, &survey->names->target->cart, .frame = &frame}, survey, input, .start_up = START_UP_SYNCS};
+    Bus bus = {{console, &survey->target->cart, .frame = &frame}, survey, input, .start_up = START_UP_SYNCS};
     bus.origin = bus.setter = bus.waited = bus.wiper = NO_SITE;
     for (bus.frame = 1; bus.frame <= frames && !console->jammed; bus.frame++) {
         console_set_controls(console, input_script_at(input, bus.frame));

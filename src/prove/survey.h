@@ -25,7 +25,8 @@ typedef struct {
 } Measure;
 
 typedef struct {
-    const Checker *names;
+    const Target *target;
+    Report *report; /* for its strings */
     const Intents *intents;
     Sighting **by_site; /* NULL where nothing ran */
     GHashTable *jumps;  /* of Measure: `to` is the address that a computed jump went to */
@@ -36,7 +37,7 @@ typedef struct {
 } Survey;
 
 /* `intents` may be NULL. */
-void survey_init(Survey *survey, const Checker *names, const Intents *intents);
+void survey_init(Survey *survey, const Target *target, Report *report, const Intents *intents);
 void survey_clear(Survey *survey);
 /* From power-on, which the caller has set the console to. */
 void survey_run(Survey *survey, Console *console, const InputScript *input, unsigned frames);

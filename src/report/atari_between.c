@@ -3,11 +3,7 @@
 
 void atari_run_between(const Target *target, const CheckOptions *options, const uint32_t offsets[2], Between *between)
 {
-    const Cartridge *cart = &target->cart;
-    g_autofree uint16_t *no_bends = g_new0(uint16_t, cart->size + ADDRESS_SPACE);
-    g_autofree uint8_t *stayed_in_page = g_malloc(cart->size + ADDRESS_SPACE);
-    g_autofree Player *player = player_new(cart, options->input, no_bends, stayed_in_page);
-    console_power_on(&player->console, cart, target->tv, cart->type->start_bank);
+    g_autofree Player *player = player_new(&target->cart, target->tv, options->input);
     player->watch.tracing = true;
     between->line_cycles = LINE_CYCLES;
     int64_t frame_start = 0, ready_at = 0;

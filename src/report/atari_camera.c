@@ -1,18 +1,16 @@
 #include "report/atari_camera.h"
 
-#include "check/atari/code.h"
-
 #include <string.h>
 
 enum { MAX_DEPTH = 64 };
 
 typedef struct {
     Camera camera;
-    Checker names;
+    const Target *target;
+    Report *strings;
     Player *player;
     GPtrArray *moments;
-    uint16_t *no_bends, *addresses; /* for each site */
-    uint8_t *stayed_in_page;
+    uint16_t *addresses;                    /* for each site */
     BeamWrite last_writes[TIA_WRITE_COUNT]; /* in the frames that were traced on the way here */
 } AtariCamera;
 
@@ -41,7 +39,7 @@ static void add_step(BeamMap *map, uint32_t cell, Site site, StepKind kind)
 /* Kernels point the stack at the TIA, so only a return ends a call. */
 static void follow_calls(Tracer *tracer, const Event *step)
 {
-    Operation before = event_instruction(&tracer->atari->names, &tracer->last_step).operation;
+    Operation before = site_instruction(tracer->atari->target, tracer->last_step.site, 0).operation;
     while (before == OP_RTS && tracer->depth && tracer->open[tracer->depth - 1].stack_pointer <= step->amount)
         beam_call(tracer->map, tracer->open[--tracer->depth].call)->end_step = tracer->map->steps->len;
     if (before == OP_JSR && tracer->depth < MAX_DEPTH) {
@@ -157,11 +155,11 @@ static BeamMap *shoot_from(Camera *camera, const void *state, Controls controls)
 static SiteName name(Camera *camera, uint32_t site)
 {
     const AtariCamera *atari = (AtariCamera *)camera;
-    const Checker *names = &atari->names;
-    const Symbol *label = site_label(names, site);
+    const Symbol *label = site_label(atari->target, site);
     while (label && (label->name[0] == '.' || g_str_has_suffix(label->name, "$")))
-        label = label->offset ? program_label_at(names->target->program, label->offset - 1) : NULL;
-    return (SiteName){site_place(names, site, atari->addresses[site]), label ? label->name : NULL};
+        label = label->offset ? program_label_at(atari->target->program, label->offset - 1) : NULL;
+    return (SiteName){site_place(atari->target, atari->strings, site, atari->addresses[site]),
+                      label ? label->name : NULL};
 }
 
 static void release(Camera *camera)
@@ -169,9 +167,7 @@ static void release(Camera *camera)
     AtariCamera *atari = (AtariCamera *)camera;
     g_ptr_array_unref(atari->moments);
     g_free(atari->player);
-    g_free(atari->no_bends);
     g_free(atari->addresses);
-    g_free(atari->stayed_in_page);
     g_free(atari);
 }
 
@@ -183,22 +179,19 @@ void atari_camera_remember(Camera *camera, Moment *moment)
 Camera *atari_camera_new(const Target *target, const InputScript *input, Report *strings)
 {
     const Cartridge *cart = &target->cart;
-    size_t sites = cart->size + ADDRESS_SPACE;
     BeamGeometry geometry = {(double)HBLANK_CLOCKS / CLOCKS_PER_CYCLE, CLOCKS_PER_CYCLE, 0, 1,
                              frame_rate(target->tv, 1) * LINE_CYCLES};
     AtariCamera *atari = g_new(AtariCamera, 1);
     *atari = (AtariCamera){
         {geometry, shoot, shoot_from, name, release},
-        {target, strings, .sites = sites},
+        target,
+        strings,
         .moments = g_ptr_array_new_with_free_func(g_rc_box_release),
-        .no_bends = g_new0(uint16_t, sites),
-        .addresses = g_new0(uint16_t, sites),
-        .stayed_in_page = g_malloc(sites),
+        .addresses = g_new0(uint16_t, site_count(cart)),
     };
     forget_writes(atari);
-    atari->player = player_new(cart, input, atari->no_bends, atari->stayed_in_page);
+    atari->player = player_new(cart, target->tv, input);
     atari->player->watch.tracing = true;
-    console_power_on(&atari->player->console, cart, target->tv, cart->type->start_bank);
     g_ptr_array_add(atari->moments, player_save(atari->player));
     return &atari->camera;
 }

@@ -50,9 +50,11 @@ static void note_deadlines(const Checker *checker, State *state)
         } else if (event->kind == EVENT_TIMER_SET) {
             state->timer_set = *event;
             state->timing = true;
-        } else if (event->kind == EVENT_TIMER_READ && state->timing && site_is_wait(checker, event->site, event->pc)) {
+        } else if (event->kind == EVENT_TIMER_READ && state->timing &&
+                   site_is_wait(checker->target, event->site, event->pc)) {
             state->timing = false;
-            int used = event->beam - state->timer_set.beam, late = timer_lateness(checker, &state->timer_set, event);
+            int used = event->beam - state->timer_set.beam,
+                late = timer_lateness(checker->target, &state->timer_set, event);
             note_slack(state, event, -late, "timer");
             tightest = MAX(tightest, per_mille(used, used - late));
         }
@@ -78,8 +80,8 @@ static void end_field(Checker *checker, void *data)
         state->next_moment = frame + MAX(checker->frames / MOMENTS, LEAST_MOMENT_GAP);
     }
     size_t rom_size = checker->target->cart.size;
-    if (state->shortlist.novel->len < state->frames && memcmp(state->ran, player->ran, rom_size) != 0) {
-        memcpy(state->ran, player->ran, rom_size);
+    if (state->shortlist.novel->len < state->frames && memcmp(state->ran, player->watch.ran, rom_size) != 0) {
+        memcpy(state->ran, player->watch.ran, rom_size);
         g_array_append_val(state->shortlist.novel, frame);
     }
     if (!checker->steady && (player->synced || frame <= START_UP_FRAMES)) {
@@ -98,12 +100,13 @@ static void judge(Checker *checker, void *data)
 {
     State *state = data;
     Dossier *dossier = state->dossier;
-    const Checker names = {checker->target, dossier->strings, .sites = checker->sites};
     for (Site site = 0; site < checker->sites; site++) {
         const SiteSlack *least = &state->slacks[site];
         if (least->deadline)
             g_array_append_vals(dossier->slacks,
-                                &(Slack){least->deadline, true, least->cycles, site_place(&names, site, least->pc)}, 1);
+                                &(Slack){least->deadline, true, least->cycles,
+                                         site_place(checker->target, dossier->strings, site, least->pc)},
+                                1);
     }
     state->shortlist.typical = checker->frames;
     if (!state->shortlist.sampled->len)
@@ -119,7 +122,7 @@ Report *atari_look_on(Dossier *dossier, const CheckOptions *options)
     g_autoptr(GArray) sampled = g_array_new(false, false, sizeof(unsigned));
     g_autoptr(GArray) novel = g_array_new(false, false, sizeof(unsigned));
     g_autofree uint8_t *ran = g_malloc0(target->cart.size);
-    g_autofree SiteSlack *slacks = g_new0(SiteSlack, target->cart.size + ADDRESS_SPACE);
+    g_autofree SiteSlack *slacks = g_new0(SiteSlack, site_count(&target->cart));
     State state = {dossier,
                    camera,
                    {sampled, novel, .reach = UINT_MAX},

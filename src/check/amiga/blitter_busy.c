@@ -259,8 +259,8 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(Suspect, suspect, ((State *)data)->suspects)
-    if (suspect->first.kind == TOUCH_REGISTER || (suspect->harmed_at.frame && !checker->havoc))
-        convict(checker, suspect);
+        if (suspect->first.kind == TOUCH_REGISTER || (suspect->harmed_at.frame && !checker->havoc))
+            convict(checker, suspect);
 }
 
 const AmigaRule BLITTER_BUSY_RULE = {"blitter-busy", sizeof(State), HEARS(WRITE) | HEARS(ACCESS) | HEARS(BLITTER_ZERO),

@@ -28,8 +28,8 @@ typedef struct {
 void *tally_find(const GPtrArray *tallies, uint64_t key)
 {
     FOR_EACH_TALLY(Tally, tally, tallies)
-    if (tally->key == key)
-        return tally;
+        if (tally->key == key)
+            return tally;
     return NULL;
 }
 
@@ -52,15 +52,11 @@ void *tally_sighting(AmigaChecker *checker, GPtrArray *tallies, uint64_t key, si
 Finding *add_finding(AmigaChecker *checker, const char *rule, Severity severity, Place place, Instant at,
                      uint64_t count, const char *format, ...)
 {
+    Occurrence seen = {at.frame, at.line, at.cycle, count};
     va_list arguments;
     va_start(arguments, format);
-    const char *message = report_vformat(checker->report, format, arguments);
+    Finding *finding = report_vadd(checker->report, rule, severity, place, seen, format, arguments);
     va_end(arguments);
-    Finding *finding = report_add(checker->report, rule, severity, place, message);
-    finding->frame = at.frame;
-    finding->scanline = at.line;
-    finding->cycle = at.cycle;
-    finding->count = count;
     return finding;
 }
 

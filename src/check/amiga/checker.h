@@ -68,11 +68,6 @@ void *tally_sighting(AmigaChecker *checker, GPtrArray *tallies, uint64_t key, si
 Finding *add_finding(AmigaChecker *checker, const char *rule, Severity severity, Place place, Instant at,
                      uint64_t count, const char *format, ...) G_GNUC_PRINTF(7, 8);
 
-static inline Severity error_if(bool condition)
-{
-    return condition ? SEVERITY_ERROR : SEVERITY_WARNING;
-}
-
 static inline unsigned frame_lines(const AmigaChecker *checker)
 {
     return checker->target->tv == TV_NTSC ? NTSC_LINES : PAL_LINES;

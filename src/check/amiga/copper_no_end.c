@@ -271,16 +271,14 @@ static Finding *convict(AmigaChecker *checker, const Suspect *suspect, PictureDa
 static void judge(AmigaChecker *checker, void *data)
 {
     const GPtrArray *suspects = ((State *)data)->suspects;
-    FOR_EACH_TALLY(const Suspect, suspect, suspects)
-    {
+    FOR_EACH_TALLY(const Suspect, suspect, suspects) {
         PictureDamage damage =
             checker->havoc || suspect->way == FORBIDDEN_MOVE ? (PictureDamage){0} : damage_of(checker, suspect);
         if (damage.frame)
             checker->havoc = convict(checker, suspect, damage);
     }
     uint32_t last_list = 0;
-    FOR_EACH_TALLY(const Suspect, suspect, suspects)
-    {
+    FOR_EACH_TALLY(const Suspect, suspect, suspects) {
         if (checker->havoc || suspect->tally.frames < STEADY_FRAMES || suspect->list == last_list)
             continue;
         last_list = suspect->list;

@@ -18,20 +18,13 @@ static const Expectation *expectation_at(const AmigaChecker *checker, uint64_t i
     return &g_array_index(checker->expectations, Expectation, index);
 }
 
-static bool comes_from(const SourceLine *line, const SourceLine *origin)
-{
-    while (line && line != origin)
-        line = line->caller;
-    return line;
-}
-
 /* The line's last instruction. A line without code stands for the start of the next. */
 static uint32_t site_of(const AmigaChecker *checker, const SourceLine *origin, bool *has_code)
 {
     const Program *program = checker->target->program;
     uint32_t offset = origin->offset;
     *has_code = false;
-    for (const SourceLine *line = program_line_at(program, offset); comes_from(line, origin);
+    for (const SourceLine *line = program_line_at(program, offset); line_is_within(line, origin);
          line = program_line_at(program, line->offset + line->size)) {
         offset = line->offset;
         *has_code = true;
@@ -82,8 +75,8 @@ static void judge_rate(AmigaChecker *checker, const Expectation *expectation)
 {
     g_autoptr(GPtrArray) loops = passes_loops(checker->passes);
     FOR_EACH_TALLY(const Loop, loop, loops)
-    if (expectation_holds(expectation, loop_rate(checker, loop)))
-        return;
+        if (expectation_holds(expectation, loop_rate(checker, loop)))
+            return;
     uint32_t address = target_address_of(checker->target, expectation->line->offset);
     const SourceLine *next = target_line_at(checker->target, address);
     if (!loops->len || (next && next->kind == LINE_INSTRUCTION && !wait_map_has_run(checker->map, address)))
@@ -98,8 +91,7 @@ static void judge_rate(AmigaChecker *checker, const Expectation *expectation)
 
 static void judge(AmigaChecker *checker, void *data)
 {
-    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
-    {
+    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects) {
         const Expectation *expectation = expectation_at(checker, suspect->tally.key);
         Expectation measured = {EXPECT_CYCLE, suspect->least, suspect->most, NULL};
         add_finding(checker, EXPECTATION_RULE_NAME, SEVERITY_ERROR, place_of(checker, expectation),

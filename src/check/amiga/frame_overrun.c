@@ -208,8 +208,7 @@ static void remark_damage(AmigaChecker *checker, Finding *finding, const Suspect
 static void judge(AmigaChecker *checker, void *data)
 {
     const GPtrArray *suspects = ((State *)data)->suspects;
-    FOR_EACH_TALLY(const Suspect, suspect, suspects)
-    {
+    FOR_EACH_TALLY(const Suspect, suspect, suspects) {
         const Pass *pass = &suspect->worst;
         bool is_start_up = pass->is_first && suspect->tally.count == 1;
         if (!loop_is_established(pass->loop) || is_start_up ||

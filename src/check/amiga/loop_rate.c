@@ -172,8 +172,8 @@ static void judge_stated_rate(AmigaChecker *checker)
     g_autoptr(GPtrArray) loops = passes_loops(checker->passes);
     double fps = checker->target->fps;
     FOR_EACH_TALLY(const Loop, loop, loops)
-    if (!loop->wait || loop->repeats >= STEADY_FRAMES || loop_rate(checker, loop) <= ceil(fps) * RATE_TOLERANCE)
-        return;
+        if (!loop->wait || loop->repeats >= STEADY_FRAMES || loop_rate(checker, loop) <= ceil(fps) * RATE_TOLERANCE)
+            return;
     if (!(fps > 0) || !loops->len)
         return;
     const Loop *loop = loops->pdata[0];
@@ -189,9 +189,9 @@ static void judge_stated_rate(AmigaChecker *checker)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
-    (suspect->kind == REPEATED_PASS ? convict_loop
-     : suspect->kind == UNPACED     ? convict_unpaced
-                                    : convict_handler)(checker, suspect);
+        (suspect->kind == REPEATED_PASS ? convict_loop
+         : suspect->kind == UNPACED     ? convict_unpaced
+                                        : convict_handler)(checker, suspect);
     judge_stated_rate(checker);
 }
 

@@ -168,7 +168,7 @@ static void judge_endless_wait(AmigaChecker *checker)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
-    convict(checker, suspect);
+        convict(checker, suspect);
     if (!checker->lost_frames)
         judge_endless_wait(checker);
 }

@@ -115,6 +115,6 @@ void judge_exit(AmigaChecker *checker, const Runner *ended)
         add_finding(checker, "no-restore", error_if(!is_mild), exit, runner_last_instant(ended), 1,
                     "the program returns to the system with %s left changed", summary_of(checker, leftovers));
     for (unsigned i = 0; i < leftovers->len; i++)
-        finding_note(finding, g_array_index(leftovers, Leftover, i).place,
-                     g_array_index(leftovers, Leftover, i).detail);
+        report_note(checker->report, finding, g_array_index(leftovers, Leftover, i).place, "%s",
+                    g_array_index(leftovers, Leftover, i).detail);
 }

@@ -226,7 +226,7 @@ static void convict(AmigaChecker *checker, const Suspect *suspect)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
-    convict(checker, suspect);
+        convict(checker, suspect);
 }
 
 const AmigaRule NOT_CHIP_RAM_RULE = {"not-chip-ram", sizeof(State), HEARS(WRITE) | HEARS(FRAME_END), hear, judge};

@@ -191,8 +191,7 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
 
 static void judge(AmigaChecker *checker, void *data)
 {
-    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
-    {
+    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects) {
         uint32_t address = authors_address(checker, &suspect->stack, suspect->pc);
         Finding *finding =
             add_finding(checker, ODD_ADDRESS_RULE.name, SEVERITY_ERROR, code_place(checker, address),

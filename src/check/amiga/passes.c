@@ -91,8 +91,8 @@ GPtrArray *passes_loops(const Passes *passes)
 {
     GPtrArray *loops = g_ptr_array_new();
     FOR_EACH_TALLY(Loop, loop, passes->loops)
-    if (loop_is_established(loop))
-        g_ptr_array_add(loops, loop);
+        if (loop_is_established(loop))
+            g_ptr_array_add(loops, loop);
     g_ptr_array_sort(loops, longest_first);
     return loops;
 }
@@ -121,8 +121,8 @@ uint64_t loop_typical_clocks(const Loop *loop)
 static Loop *loop_of(Passes *passes, Wait *wait, uint32_t address)
 {
     FOR_EACH_TALLY(Loop, loop, passes->loops)
-    if (wait ? loop->wait == wait : !loop->wait && loop->address == address)
-        return loop;
+        if (wait ? loop->wait == wait : !loop->wait && loop->address == address)
+            return loop;
     if (passes->loops->len == MAX_LOOPS)
         return NULL;
     Loop *loop = g_new0(Loop, 1);

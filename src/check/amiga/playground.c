@@ -165,9 +165,9 @@ static void summarise(Playground *playground, const Marks *marks, Report *report
         for (uint32_t at = 0; at < hunk->stored; at += 2)
             explored->instructions += begins_authors_code(program, hunk->offset + at);
     FOR_EACH_MARK(mark, marks)
-    explored->instructions_run +=
-        mark->key % KEY_KINDS == KEY_CODE &&
-        (!explored->instructions || begins_authors_code(program, (uint32_t)(mark->key / KEY_KINDS)));
+        explored->instructions_run +=
+            mark->key % KEY_KINDS == KEY_CODE &&
+            (!explored->instructions || begins_authors_code(program, (uint32_t)(mark->key / KEY_KINDS)));
     explored->slacks[0].deadline = "frame";
 }
 

@@ -252,8 +252,7 @@ void add_budgets(AmigaChecker *checker)
 {
     g_autoptr(GPtrArray) loops = passes_loops(checker->passes);
     checker->report->budgets = g_array_new(false, false, sizeof(Budget));
-    FOR_EACH_TALLY(const Loop, loop, loops)
-    {
+    FOR_EACH_TALLY(const Loop, loop, loops) {
         if (checker->report->budgets->len == MAX_BUDGETS || is_minor(checker, loop, loops->pdata[0]))
             continue;
         Budget budget = budget_of(checker, loop);

@@ -64,9 +64,6 @@ PictureDamage replay_pictures(AmigaChecker *checker, const PictureTrial *trial)
 const char *picture_damage_text(const AmigaChecker *checker, PictureDamage damage)
 {
     album_cite(checker->report->album, damage.pictures, false);
-    const char *lines = damage.first_line == damage.last_line
-                            ? report_format(checker->report, "line %d", damage.first_line)
-                            : report_format(checker->report, "lines %d-%d", damage.first_line, damage.last_line);
-    return report_format(checker->report, "%s pixel%s on %s of frame %u", report_number(checker->report, damage.pixels),
-                         damage.pixels == 1 ? " differs" : "s differ", lines, damage.frame);
+    return report_pixels(checker->report, grouped(damage.pixels).digits, damage.first_line, damage.last_line,
+                         damage.frame);
 }

@@ -237,8 +237,8 @@ static void convict(AmigaChecker *checker, Suspect *suspect)
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(Suspect, suspect, ((State *)data)->suspects)
-    if (suspect->pointers && !checker->havoc)
-        convict(checker, suspect);
+        if (suspect->pointers && !checker->havoc)
+            convict(checker, suspect);
 }
 
 const AmigaRule STALE_POINTER_RULE = {"stale-pointer", sizeof(State),

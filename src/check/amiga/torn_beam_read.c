@@ -97,8 +97,7 @@ static bool is_fragile(const Suspect *suspect)
 
 static void judge(AmigaChecker *checker, void *data)
 {
-    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects)
-    {
+    FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects) {
         if ((suspect->tears && convict(checker, suspect)) || !is_fragile(suspect))
             continue;
         Finding *finding =

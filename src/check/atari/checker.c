@@ -1,6 +1,7 @@
 #include "check/atari/checker.h"
 
 #include "base/bits.h"
+#include "check/atari/check_atari.h"
 #include "check/atari/code.h"
 
 static const Rule *const RULES[] = {
@@ -33,16 +34,13 @@ Suspect *sight(Checker *checker, Suspects *suspects, const Event *event, uint32_
 Finding *accuse(Checker *checker, const Rule *rule, Severity severity, const Example *example, uint64_t count,
                 const char *format, ...)
 {
+    const Event *event = &example->event;
+    Occurrence seen = {example->frame, event_line(event), event_cycle(event), count};
     va_list arguments;
     va_start(arguments, format);
-    const char *message = report_vformat(checker->report, format, arguments);
-    va_end(arguments);
     Finding *finding =
-        report_add(checker->report, rule->name, severity, event_place(checker, &example->event), message);
-    finding->frame = example->frame;
-    finding->scanline = event_line(&example->event);
-    finding->cycle = event_cycle(&example->event);
-    finding->count = count;
+        report_vadd(checker->report, rule->name, severity, event_place(checker, event), seen, format, arguments);
+    va_end(arguments);
     return finding;
 }
 
@@ -124,25 +122,19 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
 
 void check_atari(const Target *target, const CheckOptions *options, Report *report)
 {
-    const Cartridge *cart = &target->cart;
-    size_t sites = cart->size + ADDRESS_SPACE;
-    g_autofree uint16_t *repairs = g_new0(uint16_t, sites);
-    g_autofree uint16_t *bends = g_new0(uint16_t, sites);
-    g_autofree uint8_t *stayed_in_page = g_new0(uint8_t, sites);
-    g_autofree uint8_t *stayed_when_bent = g_new0(uint8_t, sites);
-    g_autofree Player *actual = player_new(cart, options->input, repairs, stayed_in_page);
-    g_autofree Player *bent = player_new(cart, options->input, bends, stayed_when_bent);
-    console_power_on(&actual->console, cart, target->tv, cart->type->start_bank);
+    size_t sites = site_count(&target->cart);
+    g_autofree Player *actual = player_new(&target->cart, target->tv, options->input);
+    g_autofree Player *bent = player_new(&target->cart, target->tv, options->input);
     Checker checker = {target,
                        report,
                        options->frames,
                        sites,
                        actual,
                        .power_on = player_save(actual),
-                       .stayed_in_page = stayed_in_page,
+                       .stayed_in_page = actual->watch.stayed_in_page,
                        .bent = bent,
-                       .repairs = repairs,
-                       .bends = bends,
+                       .repairs = actual->bends,
+                       .bends = bent->bends,
                        .replay_budget = REPLAY_FIELDS};
     void *states[RULE_COUNT];
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {

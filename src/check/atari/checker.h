@@ -5,7 +5,6 @@
 #pragma once
 
 #include "check/atari/suspects.h"
-#include "check/check.h"
 
 typedef struct {
     const Target *target;
@@ -44,8 +43,6 @@ typedef struct Rule {
 extern const Rule STRAY_ACCESS_RULE, PAGE_CROSS_RULE, LINE_OVERRUN_RULE, TIMER_OVERRUN_RULE, FRAME_LENGTH_RULE,
     PAL_ODD_LINES_RULE, VSYNC_LENGTH_RULE, HMOVE_WINDOW_RULE, LATE_WRITE_RULE, UNDRIVEN_READ_RULE, MISSING_HASH_RULE,
     UNINITIALISED_RULE, START_BANK_RULE, STACK_COLLISION_RULE, CPU_JAM_RULE, EXPECTATION_RULE, CYCLE_COMMENT_RULE;
-
-void check_atari(const Target *target, const CheckOptions *options, Report *report);
 
 /* An event of the field in hand, to be replayed from that field's start. */
 static inline Example example_now(const Checker *checker, const Event *event, int weight)

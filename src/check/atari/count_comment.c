@@ -1,7 +1,7 @@
 #include "check/atari/count_comment.h"
 
+#include "atari/cost.h"
 #include "atari/tia.h"
-#include "check/atari/cost.h"
 #include "check/report.h"
 
 #include <string.h>

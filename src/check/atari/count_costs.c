@@ -1,5 +1,5 @@
 /* Whether the own cost that a comment gives is what its instruction takes. */
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "check/atari/counts.h"
 
 enum { NOT_TAKEN = 2, TAKEN = 3, CALL_AND_RETURN = 12, LONGEST_GROUP = 8 };

@@ -15,20 +15,13 @@ enum {
     ORIGIN_VOTES = 3, /* that it takes to show a file to count from other than 0 */
 };
 
-static bool is_within(const SourceLine *line, const SourceLine *call)
-{
-    while (line && line != call)
-        line = line->caller;
-    return line;
-}
-
 /* The comment on a macro call speaks of all that it expands to, and goes before one on the macro's last line. */
 static bool find_remark(const Counts *counts, int last, Remark *remark)
 {
     const Step *steps = counts->steps;
     remark->line = NULL;
     for (const SourceLine *line = steps[last].line; line; line = line->macro ? line->caller : NULL) {
-        if (last + 1 < counts->step_count && is_within(steps[last + 1].line, line))
+        if (last + 1 < counts->step_count && line_is_within(steps[last + 1].line, line))
             break;
         Count count;
         if (!line->shipped && count_parse(line_comment(line), &count))
@@ -39,13 +32,13 @@ static bool find_remark(const Counts *counts, int last, Remark *remark)
     /* The macro may end in data, or begin with it. */
     const SourceLine *next = program_line_at(counts->program, steps[last].line->offset + steps[last].line->size);
     bool straight = step_is_straight(&steps[last]);
-    for (; remark->first > 0 && is_within(steps[remark->first - 1].line, remark->line); remark->first--) {
+    for (; remark->first > 0 && line_is_within(steps[remark->first - 1].line, remark->line); remark->first--) {
         straight &= step_is_straight(&steps[remark->first - 1]);
         remark->cycles += steps[remark->first - 1].cycles;
     }
-    straight &= !is_within(program_line_at(counts->program, steps[remark->first].line->offset - 1), remark->line);
+    straight &= !line_is_within(program_line_at(counts->program, steps[remark->first].line->offset - 1), remark->line);
     remark->cycles = straight ? remark->cycles : 0;
-    return !is_within(next, remark->line);
+    return !line_is_within(next, remark->line);
 }
 
 /* The uses of a line share its text. Each ring runs down the program, and its last member points back. */

@@ -3,7 +3,7 @@
  * Three reckonings flow along every path: from the last WSYNC, from the last total, and from the total before that.
  * A total that agrees with any of them is let be. So a lone slip is blamed once, as the next total agrees with the
  * one before the slip, and so is an inserted instruction, as the next total agrees with the first to be wrong. */
-#include "check/atari/cost.h"
+#include "atari/cost.h"
 #include "check/atari/counts.h"
 
 #include <stdlib.h>

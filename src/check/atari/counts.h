@@ -79,8 +79,6 @@ int counts_origin(const Counts *counts, int sync);
 bool remark_may_be_cost(const Counts *counts, const Remark *remark);
 /* Whether its true cost includes a page crossing. */
 bool remark_crosses(const Counts *counts, const Remark *remark);
-/* Whether the report blames the instruction at this offset for crossing a page. */
-bool report_blames(const Report *report, uint32_t offset);
 /* Whether its cost is false only in leaving out a page crossing. */
 bool remark_omits_crossing(const Counts *counts, const Remark *remark);
 

@@ -39,7 +39,7 @@ static void judge(Checker *checker, void *state)
                 continue;
             if (previous && step->pc != previous->pc + mode_length(event_instruction(checker, previous).mode))
                 jump = previous;
-            written = site_is_instruction(checker, step->site) ? step : written;
+            written = site_is_instruction(checker->target, step->site) ? step : written;
             previous = step;
         }
         report_jam(checker, jam->examples, written, jump);

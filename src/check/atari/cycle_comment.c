@@ -98,25 +98,14 @@ static void warn(Checker *checker, const Counts *counts, const Remark *remark)
                                 count_shifted(&count->sum, 0, remark->sum_shift),
                                 quote_numerals(report, remark, &count->sum.numerals));
     const SourceLine *code = counts->steps[remark->first].line;
-    Place place = site_place(checker, code->offset + checker->target->lead, code->address);
+    Place place = place_at(checker, code->offset + checker->target->lead, code->address);
     place.line = remark->line;
-    Finding *finding = report_add(report, CYCLE_COMMENT_RULE.name, SEVERITY_WARNING, place, message);
+    Finding *finding = report_add(report, CYCLE_COMMENT_RULE.name, SEVERITY_WARNING, place, "%s", message);
     unsigned followers = count_followers(counts, remark);
     if (followers > 0 && program_is_source(counts->program))
         report_note(checker->report, finding, place,
                     "the next %u total%s carr%s the error on; `rastertime fix %s` corrects them all", followers,
                     plural(followers), followers == 1 ? "ies" : "y", program_path(counts->program));
-}
-
-bool report_blames(const Report *report, uint32_t offset)
-{
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        const GArray *sites = ((const Finding *)report->findings->pdata[i])->sites;
-        for (unsigned k = 0; sites && k < sites->len; k++)
-            if (g_array_index(sites, uint32_t, k) == offset)
-                return true;
-    }
-    return false;
 }
 
 static void judge(Checker *checker, void *state)

@@ -21,7 +21,6 @@ typedef struct {
     GArray *tallies;
     /* Only if a cycle is expected. The watched run does not see every instruction, so a second one follows it. */
     Player *tracer;
-    uint8_t *stayed_in_page;
     int *first_tally; /* for each site, from 1 */
 } State;
 
@@ -37,9 +36,8 @@ static bool attach(Checker *checker, State *state, Tally *tally)
     if (!line)
         return false;
     if (!state->tracer) {
-        state->stayed_in_page = g_new0(uint8_t, checker->sites);
         state->first_tally = g_new0(int, checker->sites);
-        state->tracer = player_new(&checker->target->cart, NULL, checker->repairs, state->stayed_in_page);
+        state->tracer = player_new(&checker->target->cart, checker->target->tv, checker->actual->input);
         state->tracer->watch.tracing = true;
     }
     tally->site = line->offset + checker->target->lead;
@@ -110,7 +108,6 @@ static void end_field(Checker *checker, void *data)
     Player *tracer = state->tracer;
     if (!tracer)
         return;
-    tracer->input = checker->actual->input;
     player_restore(tracer, checker->field_start);
     player_run_field(tracer, false, checker->actual->console.frame);
     FOR_EACH_EVENT(step, tracer)
@@ -141,8 +138,8 @@ static const char *breach_text(Report *report, const Tally *tally)
 static void report_breach(Checker *checker, const Tally *tally)
 {
     const Example *example = &tally->example;
-    Finding *finding = accuse(checker, &EXPECTATION_RULE, tally->steady ? SEVERITY_ERROR : SEVERITY_WARNING, example,
-                              tally->breaches, "%s", breach_text(checker->report, tally));
+    Finding *finding = accuse(checker, &EXPECTATION_RULE, error_if(tally->steady), example, tally->breaches, "%s",
+                              breach_text(checker->report, tally));
     Place seen = finding->place;
     finding->place.line = tally->stated.line;
     const char *others = tally->least == tally->most || tally->stated.kind == EXPECT_FPS
@@ -168,7 +165,6 @@ static void judge(Checker *checker, void *data)
             report_breach(checker, tally_at(state, number));
     g_array_unref(state->tallies);
     g_free(state->tracer);
-    g_free(state->stayed_in_page);
     g_free(state->first_tally);
 }
 

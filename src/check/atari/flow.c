@@ -1,8 +1,9 @@
 #include "check/atari/flow.h"
 
 #include "atari/console.h"
+#include "atari/cost.h"
 #include "atari/watch.h"
-#include "check/atari/cost.h"
+#include "check/atari/idioms.h"
 
 #include <string.h>
 
@@ -35,8 +36,8 @@ static Step make_step(const SourceLine *line, const uint8_t *image)
     memcpy(bytes, image + line->offset, MIN(line->size, sizeof bytes));
     Instruction instruction = instruction_decode(bytes, line->address);
     Step step = {line, instruction, NO_STEP, .cycles = (uint8_t)least_cycles(instruction.operation, instruction.mode)};
-    step.crosses = step_branches(&step) && (instruction.operand ^ (line->address + 2)) & 0xFF00;
-    step.syncs = step_tia_register(&step) == WSYNC && (instruction.mode == MODE_ZP || instruction.mode == MODE_ABS);
+    step.crosses = step_branches(&step) && in_other_page(instruction.operand, line->address + 2U);
+    step.syncs = instruction_strobes(instruction, WSYNC);
     return step;
 }
 

@@ -32,7 +32,7 @@ static void observe(Checker *checker, void *data, const Event *event)
 static void report_late_strobe(Checker *checker, const Suspect *suspect, const Example *example, const Damage *damage)
 {
     /* Where it always happens, the author has placed the object by eye. */
-    Severity severity = suspect->count < checker->frames / 2 ? SEVERITY_ERROR : SEVERITY_WARNING;
+    Severity severity = suspect->count < checker->frames / error_if(2);
     Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, severity, example, suspect->count,
                               "HMOVE ends on cycle %d, not 3, which leaves too little blanking for a full move left",
                               event_cycle(&example->event));
@@ -56,7 +56,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                               "%s is written %d cycles after HMOVE, which is still moving %s",
                               tia_write_name(write->address), write->amount, OBJECTS[write->value]);
     report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
-    report_note(checker->report, finding, site_place(checker, suspect->key, site_address(suspect->key, write)),
+    report_note(checker->report, finding, place_at(checker, suspect->key, site_address(suspect->key, write)),
                 "HMOVE is strobed here; fix: leave the motion registers alone for %d cycles", HMOVE_WINDOW_CYCLES);
     return true;
 }

@@ -67,8 +67,8 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     }
     /* A colour that is set at no particular time lands near the edge now and then. */
     bool chance = slight || (write->value == TEAR_BACKGROUND && suspect->count <= CHANCE_SLIVERS);
-    Finding *finding = accuse(checker, &LATE_WRITE_RULE, chance ? SEVERITY_WARNING : SEVERITY_ERROR, example,
-                              suspect->count, "%s", describe(checker, write));
+    Finding *finding =
+        accuse(checker, &LATE_WRITE_RULE, error_if(!chance), example, suspect->count, "%s", describe(checker, write));
     report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
     Tear tear = tear_unpack(write->value, write->amount);
     int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;

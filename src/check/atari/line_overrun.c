@@ -3,10 +3,11 @@
  * Code often runs for two lines between WSYNCs on purpose. A suspect is the stretch between two WSYNCs, and its
  * `least` and `most` are the cycles that it took. */
 #include "check/atari/code.h"
+#include "check/atari/idioms.h"
 #include "check/atari/replay.h"
 
 /* Later than this, the second line is taken to be meant. A stretch that is late every time gets less benefit. */
-enum { MAX_LATE_CYCLES = 30, MAX_ALWAYS_LATE_CYCLES = 6, BARELY_LATE_CYCLES = 2, LOOP_PASSES = 4 };
+enum { MAX_LATE_CYCLES = 30, LOOP_PASSES = 4 };
 
 typedef struct {
     Suspects suspects;
@@ -112,7 +113,7 @@ static void report_overrun(Checker *checker, const Suspect *stretch, const Examp
     Finding *finding =
         accuse(checker, &LINE_OVERRUN_RULE, SEVERITY_ERROR, example, stretch->count,
                "this WSYNC is reached %d cycle%s too late and costs a scanline", late, plural((uint64_t)late));
-    report_note(checker->report, finding, site_place(checker, stretch->key, example->event.address),
+    report_note(checker->report, finding, place_at(checker, stretch->key, example->event.address),
                 "the path from %s WSYNC takes %d cycles, of %d: %s",
                 stretch->key == stretch->site ? "the same" : "this", cycles, cycles - late,
                 damage_text(checker, damage));

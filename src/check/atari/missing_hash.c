@@ -34,11 +34,11 @@ static GHashTable *survey_uses(const Checker *checker, bool *upper_case_variable
 {
     GHashTable *uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (Site site = 0; site < checker->target->cart.size; site++) {
-        Instruction instruction = site_instruction(checker, site, 0);
+        Instruction instruction = site_instruction(checker->target, site, 0);
         bool writes = operation_stores(instruction.operation) || operation_modifies(instruction.operation);
-        if ((!writes && instruction.mode != MODE_IMM) || !site_is_instruction(checker, site))
+        if ((!writes && instruction.mode != MODE_IMM) || !site_is_instruction(checker->target, site))
             continue;
-        char *word = first_word(site_line(checker, site));
+        char *word = first_word(site_line(checker->target, site));
         unsigned use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, word)) | (writes ? AS_WRITTEN : AS_CONSTANT);
         *upper_case_variables |=
             writes && selects_ram(instruction.operand) && g_ascii_isalpha(*word) && is_upper_case(word);
@@ -50,7 +50,7 @@ static GHashTable *survey_uses(const Checker *checker, bool *upper_case_variable
 /* A number, a byte of an address, or the name of a constant. */
 static bool is_candidate(const Checker *checker, GHashTable *uses, bool upper_case_variables, Site site)
 {
-    const SourceLine *line = site_line(checker, site);
+    const SourceLine *line = site_line(checker->target, site);
     g_autofree char *operand = line_operand(line);
     g_autofree char *word = first_word(line);
     unsigned use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, word));
@@ -66,8 +66,9 @@ static bool is_candidate(const Checker *checker, GHashTable *uses, bool upper_ca
 
 static void report_candidate(Checker *checker, Site site, const Damage *damage)
 {
-    Example example = {checker->power_on, {.site = site, .pc = site_line(checker, site)->address}, damage->frame, 1};
-    uint16_t address = site_instruction(checker, site, 0).operand;
+    Example example = {
+        checker->power_on, {.site = site, .pc = site_line(checker->target, site)->address}, damage->frame, 1};
+    uint16_t address = site_instruction(checker->target, site, 0).operand;
     Finding *finding =
         accuse(checker, &MISSING_HASH_RULE, SEVERITY_ERROR, &example, 1,
                "this reads RAM at %s, but the operand looks like a constant", variable_name(checker, address));
@@ -102,8 +103,8 @@ static void judge(Checker *checker, G_GNUC_UNUSED void *state)
     Site candidates[MAX_CANDIDATES];
     unsigned count = 0;
     for (Site site = 0; site < checker->target->cart.size; site++) {
-        if (!reads_ram_plainly(site_instruction(checker, site, 0)) || !site_is_instruction(checker, site) ||
-            !is_candidate(checker, uses, upper_case_variables, site))
+        if (!reads_ram_plainly(site_instruction(checker->target, site, 0)) ||
+            !site_is_instruction(checker->target, site) || !is_candidate(checker, uses, upper_case_variables, site))
             continue;
         if (count == MAX_CANDIDATES)
             return;

@@ -1,10 +1,11 @@
 /* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. */
+#include "atari/cost.h"
 #include "check/atari/code.h"
-#include "check/atari/cost.h"
 #include "check/atari/count_comment.h"
+#include "check/atari/idioms.h"
 #include "check/atari/replay.h"
 
-enum { MAX_PENDING = 16, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES, FAR_FROM_TABLE_BYTES = 64 };
+enum { MAX_PENDING = 16, KERNEL_STRETCH_CYCLES = 4 * LINE_CYCLES };
 /* What follows a crossing before the next WSYNC decides which frames are worth a replay. */
 enum { WEIGHT_WRITE = 1, WEIGHT_STROBE = 2, WEIGHT_TEAR = 4, WEIGHT_LATE_WSYNC = 8 };
 /* Suspect.marks */
@@ -111,17 +112,6 @@ static Site target_site(const Checker *checker, const Event *crossing)
     return checker->target->cart.size < CART_WINDOW ? site % checker->target->cart.size : site;
 }
 
-/* As in `lda Table-$F1,y`, which is there to make the read take five cycles. */
-static bool always_crosses_from_afar(const Checker *checker, const Suspect *suspect, const Event *crossing)
-{
-    if (checker->stayed_in_page[suspect->site])
-        return false;
-    Site target = target_site(checker, crossing);
-    const Symbol *table = site_label(checker, target);
-    int into_table = table ? (int)(target - checker->target->lead - table->offset) : crossing->address & 0xFF;
-    return crossing->amount - into_table >= FAR_FROM_TABLE_BYTES;
-}
-
 static bool mends(const Checker *checker, const Damage *damage)
 {
     int gained = lines_gained(checker, damage);
@@ -136,7 +126,8 @@ static bool is_deliberate(const Checker *checker, const Suspect *suspect, const 
         return false;
     if (bending_breaks(checker, damage))
         return true;
-    return mode != MODE_REL && !mends(checker, damage) && always_crosses_from_afar(checker, suspect, crossing);
+    return mode != MODE_REL && !mends(checker, damage) && !checker->stayed_in_page[suspect->site] &&
+           reads_from_afar(checker->target, target_site(checker, crossing), crossing->address, crossing->amount);
 }
 
 /* The write or WSYNC that the crossing most plainly delays in the example's field, and by how many cycles. */
@@ -185,7 +176,8 @@ static const char *or_run_fix(const Checker *checker)
 static void note_table(Checker *checker, Finding *finding, const Event *crossing)
 {
     uint16_t base = (uint16_t)(crossing->address - crossing->amount);
-    const Symbol *table = crossing->address & CART_SELECT ? site_label(checker, target_site(checker, crossing)) : NULL;
+    const Symbol *table =
+        crossing->address & CART_SELECT ? site_label(checker->target, target_site(checker, crossing)) : NULL;
     if (!table) {
         report_note(checker->report, finding, finding->place,
                     "it reads $%04X + %d; fix: keep the table within one page", base, crossing->amount);
@@ -193,7 +185,7 @@ static void note_table(Checker *checker, Finding *finding, const Event *crossing
     }
     Place place = symbol_place(table, finding->place);
     unsigned last = table->address + table->size - 1;
-    if ((table->address ^ last) & 0xFF00 && table->size <= 256) {
+    if (in_other_page(table->address, last) && table->size <= 256) {
         report_note(checker->report, finding, place, "%s spans $%04X-$%04X", table->name, table->address, last);
         report_note(checker->report, finding, place, "fix: put `align 256` before %s (%d bytes)%s", table->name,
                     -table->address & 0xFF, or_run_fix(checker));
@@ -210,8 +202,8 @@ static void note_branch(Checker *checker, Finding *finding, const Event *crossin
 {
     Site target = target_site(checker, crossing);
     uint16_t first = MIN(crossing->pc, crossing->address), last = MAX(crossing->pc + 2, crossing->address);
-    const Symbol *label = site_label(checker, target);
-    Place place = site_place(checker, target, crossing->address);
+    const Symbol *label = site_label(checker->target, target);
+    Place place = place_at(checker, target, crossing->address);
     report_note(checker->report, finding, place, "it goes from $%04X to %s%s$%04X", crossing->pc,
                 label ? label->name : "", label ? " at " : "", crossing->address);
     report_note(checker->report, finding, crossing->amount < 0 ? place : finding->place,
@@ -250,7 +242,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     }
     Mode mode = event_instruction(checker, crossing).mode;
     unsigned cycles = cycles_within_page(event_instruction(checker, crossing));
-    Finding *finding = accuse(checker, &PAGE_CROSS_RULE, slight ? SEVERITY_WARNING : SEVERITY_ERROR, example, 0,
+    Finding *finding = accuse(checker, &PAGE_CROSS_RULE, error_if(!slight), example, 0,
                               "this %s crosses a page and takes %u cycles, not %u",
                               mode == MODE_REL ? "branch" : "read", cycles + 1, cycles);
     note_effect(checker, finding, example, damage);
@@ -298,8 +290,8 @@ static void judge(Checker *checker, void *data)
             continue;
         Instruction instruction = event_instruction(checker, crossing);
         /* An index that runs off the end of the ROM is another rule's to report. */
-        if (comment_counts_crossing(site_line(checker, suspect->site), instruction) || suspect->marks == KEEPS_STEP ||
-            selects_tia(crossing->address)) {
+        if (comment_counts_crossing(site_line(checker->target, suspect->site), instruction) ||
+            suspect->marks == KEEPS_STEP || selects_tia(crossing->address)) {
             suspect_acquit(suspect);
             continue;
         }

@@ -4,14 +4,16 @@
 
 enum { MAX_FIELD_FRAMES = 3 };
 
-Player *player_new(const Cartridge *cart, const InputScript *input, const uint16_t *bends, uint8_t *stayed_in_page)
+Player *player_new(const Cartridge *cart, Tv tv, const InputScript *input)
 {
-    Player *player = g_malloc0(sizeof *player + cart->size + ADDRESS_SPACE);
-    player->watch.ran = player->ran;
+    size_t sites = site_count(cart);
+    Player *player = g_malloc0(sizeof *player + sites * (sizeof *player->bends + 2 * sizeof(uint8_t)));
     player->cart = cart;
     player->input = input;
-    player->watch.bends = bends;
-    player->watch.stayed_in_page = stayed_in_page;
+    player->watch.bends = player->bends;
+    player->watch.ran = (uint8_t *)(player->bends + sites);
+    player->watch.stayed_in_page = player->watch.ran + sites;
+    console_power_on(&player->console, cart, tv, cart->type->start_bank);
     return player;
 }
 
@@ -55,4 +57,18 @@ void player_run_field(Player *player, bool painting, unsigned last_frame)
         frame.rows = NULL;
     } while (!frame.synced && console->frame < MIN(player->frame + MAX_FIELD_FRAMES - 1, last_frame));
     player->synced = frame.synced;
+}
+
+uint32_t player_sound(const Player *player)
+{
+    enum { VOLUME_BITS = 4, CONTROL_BITS = 4, FREQUENCY_BITS = 5, CHANNEL_BITS = 16 };
+    const uint8_t *registers = player->console.tia.registers;
+    uint32_t sound = 0;
+    for (unsigned channel = 0; channel < 2; channel++) {
+        uint32_t volume = registers[AUDV0 + channel] % (1U << VOLUME_BITS);
+        uint32_t control = registers[AUDC0 + channel] % (1U << CONTROL_BITS);
+        uint32_t frequency = registers[AUDF0 + channel] % (1U << FREQUENCY_BITS);
+        sound = sound << CHANNEL_BITS | (volume ? (control << FREQUENCY_BITS | frequency) << VOLUME_BITS | volume : 0);
+    }
+    return sound;
 }

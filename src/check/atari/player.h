@@ -3,7 +3,7 @@
  * A field runs from one VSYNC to the next. It is one frame, unless VSYNC is so late that the console cuts it up. */
 #pragma once
 
-#include "atari/watch.h"
+#include "check/atari/sites.h"
 #include "machine/input_script.h"
 
 /* The state between two fields. Reference-counted, with g_rc_box. */
@@ -23,14 +23,17 @@ typedef struct {
     int lines, painted_lines;
     bool synced;
     Watch watch;
-    uint8_t ran[]; /* the watch's */
+    uint16_t bends[]; /* for each site. The watch's other arrays follow it */
 } Player;
 
-Player *player_new(const Cartridge *cart, const InputScript *input, const uint16_t *bends, uint8_t *stayed_in_page);
+/* At power-on, with nothing bent. It is freed with g_free. */
+Player *player_new(const Cartridge *cart, Tv tv, const InputScript *input);
 Moment *player_save(const Player *player);
 void player_restore(Player *player, const Moment *moment);
 /* Stops early at the end of `last_frame`. */
 void player_run_field(Player *player, bool painting, unsigned last_frame);
+/* What the sound registers hold, without the bits that nobody could hear. */
+uint32_t player_sound(const Player *player);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name to declare
 #define FOR_EACH_EVENT(event, player)                                                                                  \

@@ -1,7 +1,7 @@
 /* The 2600 for exploration: which of a field's events are deadlines, and which are leads. */
 #include "check/atari/playground.h"
 
-#include "check/atari/code.h"
+#include "check/atari/player.h"
 #include "check/atari/timer.h"
 
 #include <string.h>
@@ -30,14 +30,11 @@ static Site site_in(uint64_t key)
 typedef struct {
     Playground playground;
     const Target *target;
-    size_t sites;
-    uint16_t *no_bends;
 } AtariPlayground;
 
 typedef struct {
-    Checker checker; /* for its view of the code */
+    const Target *target;
     Player *player;
-    uint8_t *stayed_in_page;
 } Seat;
 
 /* What the events so far leave open. */
@@ -48,12 +45,9 @@ typedef struct {
 
 static void *seat_new(Playground *playground)
 {
-    const AtariPlayground *atari = (AtariPlayground *)playground;
-    const Cartridge *cart = &atari->target->cart;
+    const Target *target = ((AtariPlayground *)playground)->target;
     Seat *seat = g_new(Seat, 1);
-    *seat = (Seat){{.target = atari->target, .sites = atari->sites}, .stayed_in_page = g_malloc(atari->sites)};
-    seat->player = player_new(cart, NULL, atari->no_bends, seat->stayed_in_page);
-    console_power_on(&seat->player->console, cart, atari->target->tv, cart->type->start_bank);
+    *seat = (Seat){target, player_new(&target->cart, target->tv, NULL)};
     return seat;
 }
 
@@ -61,7 +55,6 @@ static void seat_free(void *data)
 {
     Seat *seat = data;
     g_free(seat->player);
-    g_free(seat->stayed_in_page);
     g_free(seat);
 }
 
@@ -91,10 +84,10 @@ static void mark_wsync(Pending *pending, const Event *wsync, Marks *marks)
 static void mark_timer_read(const Seat *seat, Pending *pending, const Event *read, Marks *marks)
 {
     pending->counting = false;
-    if (!pending->timing || !site_is_wait(&seat->checker, read->site, read->pc))
+    if (!pending->timing || !site_is_wait(seat->target, read->site, read->pc))
         return;
     pending->timing = false;
-    int late_cycles = timer_lateness(&seat->checker, &pending->timer_set, read);
+    int late_cycles = timer_lateness(seat->target, &pending->timer_set, read);
     marks_add(marks, MARK_DEADLINE, key_of(KEY_TIMER_SLACK, read->site, read->pc), late_cycles);
     if (late_cycles > 0)
         marks_add(marks, MARK_LEAD, key_of(EVENT_TIMER_READ, read->site, 0), late_cycles / LINE_CYCLES);
@@ -133,7 +126,7 @@ static bool play(void *data, const InputScript *input, unsigned last_frame, Mark
     Seat *seat = data;
     Player *player = seat->player;
     player->input = input;
-    memset(player->ran, 0, seat->checker.sites);
+    memset(player->watch.ran, 0, site_count(player->cart));
     Pending pending = {0};
     for (unsigned settled_at = 5; player->console.frame < last_frame;) {
         player_run_field(player, false, last_frame);
@@ -149,35 +142,33 @@ static bool play(void *data, const InputScript *input, unsigned last_frame, Mark
         if (player->synced || player->lines > LOST_LINES)
             marks_add(marks, MARK_LEAD, key_of(KEY_LENGTH, 0, player->synced ? (uint32_t)player->lines : 0), 0);
     }
-    for (Site site = 0; site < seat->checker.target->cart.size; site++)
-        if (player->ran[site])
+    for (Site site = 0; site < player->cart->size; site++)
+        if (player->watch.ran[site])
             marks_record(marks, (Mark){key_of(KEY_CODE, site, 0), 0, MARK_CODE});
     return !player->console.jammed;
 }
 
 static void summarise(Playground *playground, const Marks *marks, Report *report)
 {
-    const Checker checker = {((AtariPlayground *)playground)->target, .report = report};
+    const Target *target = ((AtariPlayground *)playground)->target;
     Explored *explored = &report->explored;
-    for (Site site = 0; site < checker.target->cart.size; site++)
-        explored->instructions += site_is_instruction(&checker, site);
+    for (Site site = 0; site < target->cart.size; site++)
+        explored->instructions += site_is_instruction(target, site);
     explored->slacks[0].deadline = "timer";
     explored->slacks[1].deadline = "line";
-    FOR_EACH_MARK(mark, marks)
-    {
+    FOR_EACH_MARK(mark, marks) {
         unsigned kind = kind_of(mark->key);
         Site site = site_in(mark->key);
         if (kind == KEY_CODE)
-            explored->instructions_run += !explored->instructions || site_is_instruction(&checker, site);
+            explored->instructions_run += !explored->instructions || site_is_instruction(target, site);
         else if (kind == KEY_TIMER_SLACK || kind == KEY_LINE_SLACK)
             slack_note(&explored->slacks[kind == KEY_LINE_SLACK], -mark->value,
-                       site_place(&checker, site, (uint16_t)mark->key));
+                       site_place(target, report, site, (uint16_t)mark->key));
     }
 }
 
 static void release(Playground *playground)
 {
-    g_free(((AtariPlayground *)playground)->no_bends);
     g_free(playground);
 }
 
@@ -186,11 +177,8 @@ Playground *atari_playground_new(const Target *target)
     /* The TV type switch is left alone: many games use it to change between 50 and 60 Hz. */
     static const char *const STARTERS[] = {"reset", "select", NULL}, *const SWITCHES[] = {"hard", "hard2", NULL};
     AtariPlayground *atari = g_new(AtariPlayground, 1);
-    size_t sites = target->cart.size + ADDRESS_SPACE;
     *atari = (AtariPlayground){{PLAY_FRAMES, SNAPSHOTS, STARTERS, SWITCHES, key_of(KEY_PADDLES, 0, 0), seat_new,
                                 seat_free, save, restore, play, summarise, release},
-                               target,
-                               sites,
-                               g_new0(uint16_t, sites)};
+                               target};
     return &atari->playground;
 }

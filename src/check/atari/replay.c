@@ -50,18 +50,6 @@ static void compare_pictures(const Checker *checker, Damage *damage)
     }
 }
 
-static bool sounds_differ(const uint8_t *one, const uint8_t *other)
-{
-    for (unsigned channel = 0; channel < 2; channel++) {
-        if ((one[AUDV0 + channel] ^ other[AUDV0 + channel]) & 0x0F)
-            return true;
-        if (one[AUDV0 + channel] & 0x0F && ((one[AUDC0 + channel] ^ other[AUDC0 + channel]) & 0x0F ||
-                                            (one[AUDF0 + channel] ^ other[AUDF0 + channel]) & 0x1F))
-            return true;
-    }
-    return false;
-}
-
 /* RAM that nothing has written is left out: a read of it is a suspect of its own. */
 static bool same_ram(const Player *one, const Player *other)
 {
@@ -105,7 +93,7 @@ Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
         player_run_field(bent, true, UINT_MAX);
         Damage damage = {actual->frame, .actual = health_of(actual), .bent = health_of(bent)};
         compare_pictures(checker, &damage);
-        damage.sound = sounds_differ(actual->console.tia.registers, bent->console.tia.registers);
+        damage.sound = player_sound(actual) != player_sound(bent);
         bool differs = damage.pixels || damage.sound || (!damage.actual.lost && actual->lines != bent->lines);
         if (actual->frame >= checker->first_steady_frame ? differs || damage.actual.lost != damage.bent.lost
                                                          : actual->console.jammed != bent->console.jammed)
@@ -250,10 +238,7 @@ const char *damage_text(const Checker *checker, const Damage *damage)
         return report_format(report, "frame %u has %d lines, not %d", frame, damage->actual.lines, damage->bent.lines);
     if (!pixels)
         return report_format(report, "the sound differs in frame %u", frame);
-    const char *count = report_format(report, "%u pixel%s", pixels, pixels == 1 ? " differs" : "s differ");
-    if (damage->first_line == damage->last_line)
-        return report_format(report, "%s on line %d of frame %u", count, damage->first_line, frame);
-    return report_format(report, "%s on lines %d-%d of frame %u", count, damage->first_line, damage->last_line, frame);
+    return report_pixels(report, report_format(report, "%u", pixels), damage->first_line, damage->last_line, frame);
 }
 
 const char *bent_damage_text(const Checker *checker, const Damage *damage)

@@ -14,7 +14,7 @@ typedef struct {
 static void observe(Checker *checker, void *state, const Event *event)
 {
     Site writer = (Site)event->amount;
-    bool by_call = site_instruction(checker, writer, 0).operation == OP_JSR;
+    bool by_call = site_instruction(checker->target, writer, 0).operation == OP_JSR;
     Instruction reader = event_instruction(checker, event);
     bool suspicious;
     if (event->kind == EVENT_STACK_DAMAGE) /* Code that edits its return address does so by way of TSX. */

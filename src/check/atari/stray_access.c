@@ -1,4 +1,5 @@
 /* page-cross, second part: a dummy read or a fetch hits a bank hotspot or cartridge RAM's write port. */
+#include "atari/cost.h"
 #include "check/atari/code.h"
 #include "check/atari/replay.h"
 
@@ -10,7 +11,7 @@ static void observe(Checker *checker, void *state, const Event *event)
     /* `nop $1FF8` is a usual way to switch. An indexed store reads its own address before it writes it. */
     Instruction instruction = event_instruction(checker, event);
     bool own_address = !operation_reads(instruction.operation) && event->value == ACCESS_DUMMY &&
-                       mode_length(instruction.mode) == 3 && !((instruction.operand ^ event->address) & 0xFF00) &&
+                       mode_length(instruction.mode) == 3 && !in_other_page(instruction.operand, event->address) &&
                        instruction.operand <= event->address;
     if ((instruction.operation != OP_NOP || instruction.mode == MODE_IMP) && event->value != ACCESS_DATA)
         sight(checker, state, event, 0, event->address, own_address ? 0 : 1);

@@ -1,15 +1,13 @@
 #include "check/atari/timer.h"
 
-#include "check/atari/code.h"
-
 enum { WAIT_LOOP_INSTRUCTIONS = 4, WAIT_LOOP_BYTES = 32 };
 
-bool site_is_wait(const Checker *checker, Site site, uint16_t pc)
+bool site_is_wait(const Target *target, Site site, uint16_t pc)
 {
     unsigned offset = 0;
     bool tested = false;
     for (int i = 0; i <= WAIT_LOOP_INSTRUCTIONS; i++) {
-        Instruction next = site_instruction(checker, site + offset, (uint16_t)(pc + offset));
+        Instruction next = site_instruction(target, site + offset, (uint16_t)(pc + offset));
         tested |= next.mode == MODE_REL;
         if (tested && (next.mode == MODE_REL || next.operation == OP_JMP) &&
             (uint16_t)(pc - next.operand) <= WAIT_LOOP_BYTES)
@@ -22,10 +20,10 @@ bool site_is_wait(const Checker *checker, Site site, uint16_t pc)
 }
 
 /* Most waits end when the count reaches 0, an interval before the wrap. */
-int timer_lateness(const Checker *checker, const Event *set, const Event *read)
+int timer_lateness(const Target *target, const Event *set, const Event *read)
 {
     static const int INTERVALS[] = {1, 8, 64, 1024};
-    Operation test = site_instruction(checker, read->site + 3, 0).operation;
+    Operation test = site_instruction(target, read->site + 3, 0).operation;
     bool until_zero = !(read->address & 1) && test != OP_BPL && test != OP_BMI;
     return read->amount + (until_zero ? INTERVALS[set->address & 3] : 0);
 }

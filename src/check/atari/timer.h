@@ -1,9 +1,9 @@
 /* How programs wait for the RIOT's timer. */
 #pragma once
 
-#include "check/atari/checker.h"
+#include "check/atari/sites.h"
 
 /* Whether a branch just after this read of the timer leads back to it, or over a jump that does. */
-bool site_is_wait(const Checker *checker, Site site, uint16_t pc);
+bool site_is_wait(const Target *target, Site site, uint16_t pc);
 /* For the read that begins a wait: cycles since the moment that it waits for, negative if that is yet to come. */
-int timer_lateness(const Checker *checker, const Event *set, const Event *read);
+int timer_lateness(const Target *target, const Event *set, const Event *read);

@@ -33,16 +33,16 @@ static void suspect_timer(Checker *checker, State *state, const Event *event, Fa
 static void observe_read(Checker *checker, State *state, const Event *read)
 {
     bool reads_count = !(read->address & 1);
-    if (!reads_count && read->value == PA7_FLAG && site_is_wait(checker, read->site, read->pc))
+    if (!reads_count && read->value == PA7_FLAG && site_is_wait(checker->target, read->site, read->pc))
         suspect_timer(checker, state, read, SAW_PA7, 0);
     if (state->waited) {
-        Instruction test = site_instruction(checker, read->site + 3, 0);
+        Instruction test = site_instruction(checker->target, read->site + 3, 0);
         if (read->site == state->last_read.site && reads_count && test.operation == OP_BNE && read->amount >= 0 &&
             state->last_read.amount < 0 && state->last_read.value)
             suspect_timer(checker, state, read, STEPPED_OVER, read->amount);
-    } else if (site_is_wait(checker, read->site, read->pc)) {
+    } else if (site_is_wait(checker->target, read->site, read->pc)) {
         state->waited = true;
-        int late_cycles = timer_lateness(checker, &state->set, read);
+        int late_cycles = timer_lateness(checker->target, &state->set, read);
         if (late_cycles >= POLL_CYCLES)
             suspect_timer(checker, state, read, RAN_OUT, late_cycles);
     }
@@ -81,7 +81,7 @@ static void note_time(Checker *checker, Finding *finding, const Suspect *wait, c
             break;
         if (event->kind != EVENT_STEP)
             continue;
-        void *label = step ? (void *)site_label(checker, step->site) : NULL;
+        void *label = step ? (void *)site_label(checker->target, step->site) : NULL;
         if (label) {
             unsigned cycles =
                 GPOINTER_TO_UINT(g_hash_table_lookup(spent, label)) + (unsigned)(event->beam - step->beam);
@@ -92,7 +92,7 @@ static void note_time(Checker *checker, Finding *finding, const Suspect *wait, c
         step = event;
     }
     if (most && hottest) {
-        const Symbol *label = site_label(checker, hottest->site);
+        const Symbol *label = site_label(checker->target, hottest->site);
         report_note(checker->report, finding, symbol_place(label, event_place(checker, hottest)),
                     "the code at %s takes the most time: %u cycles", label->name, most);
     }
@@ -120,7 +120,7 @@ static void report_overrun(Checker *checker, const Suspect *wait, const Example 
     if (severity == SEVERITY_ERROR)
         report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
     if (failing != SET_ON_WRAP)
-        report_note(checker->report, finding, site_place(checker, wait->key, example->event.address),
+        report_note(checker->report, finding, place_at(checker, wait->key, example->event.address),
                     "the timer is set here");
     if (failing == RAN_OUT)
         note_time(checker, finding, wait, example);

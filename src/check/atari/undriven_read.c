@@ -13,7 +13,7 @@ static const char ADD_A_HASH[] = "fix: if the number itself is meant, put # befo
 static bool tests_driven_bits(const Checker *checker, const Event *read)
 {
     Instruction instruction = event_instruction(checker, read);
-    Instruction next = site_instruction(checker, read->site + mode_length(instruction.mode), 0);
+    Instruction next = site_instruction(checker->target, read->site + mode_length(instruction.mode), 0);
     if (instruction.operation == OP_BIT)
         return next.operation != OP_BEQ && next.operation != OP_BNE;
     return instruction.operation == OP_LDA && next.operation == OP_AND && next.mode == MODE_IMM &&
@@ -23,7 +23,7 @@ static bool tests_driven_bits(const Checker *checker, const Event *read)
 /* Whether the source spells the operand as something other than a register that can be read. */
 static bool looks_like_constant(const Checker *checker, const Event *read)
 {
-    const SourceLine *line = site_line(checker, read->site);
+    const SourceLine *line = site_line(checker->target, read->site);
     const char *name = tia_read_name(read->address);
     Instruction instruction = event_instruction(checker, read);
     if (instruction.mode != MODE_ZP || !has_immediate_form(instruction.operation))
@@ -99,7 +99,7 @@ static bool convict_of_lost_hash(Checker *checker, Suspect *suspect, const Examp
 static bool is_stored_at_once(const Checker *checker, const Event *read)
 {
     Operation load = event_instruction(checker, read).operation,
-              next = site_instruction(checker, read->site + 2, 0).operation;
+              next = site_instruction(checker->target, read->site + 2, 0).operation;
     return (load == OP_LDA && next == OP_STA) || (load == OP_LDX && next == OP_STX) ||
            (load == OP_LDY && next == OP_STY);
 }

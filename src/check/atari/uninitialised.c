@@ -61,8 +61,8 @@ static void report_ram(Checker *checker, State *state, const Suspect *suspect, c
         state->ram_finding->count++;
         return;
     }
-    Finding *finding = accuse(checker, &UNINITIALISED_RULE, seed ? SEVERITY_WARNING : SEVERITY_ERROR, suspect->examples,
-                              1, "%s is read before anything has written it", name);
+    Finding *finding = accuse(checker, &UNINITIALISED_RULE, error_if(!seed), suspect->examples, 1,
+                              "%s is read before anything has written it", name);
     report_note(checker->report, finding, symbol_place(variable, finding->place),
                 "with another value there at power-on, %s", bent_damage_text(checker, damage));
     state->ram_finding = seed ? state->ram_finding : finding;

@@ -30,10 +30,10 @@ static void judge(Checker *checker, void *data)
         const Example *shortest = &pulse->examples[pulse->example_count - 1];
         int cycles = shortest->event.amount;
         bool fails = cycles <= FAILING_CYCLES;
-        Finding *finding = accuse(checker, &VSYNC_LENGTH_RULE, fails ? SEVERITY_ERROR : SEVERITY_WARNING, shortest,
-                                  pulse->count, "VSYNC is on for %d cycles, not %d%s", cycles, RIGHT_CYCLES,
+        Finding *finding = accuse(checker, &VSYNC_LENGTH_RULE, error_if(fails), shortest, pulse->count,
+                                  "VSYNC is on for %d cycles, not %d%s", cycles, RIGHT_CYCLES,
                                   fails ? ", so the picture can roll on a television" : "");
-        report_note(checker->report, finding, site_place(checker, pulse->key, shortest->event.address),
+        report_note(checker->report, finding, place_at(checker, pulse->key, shortest->event.address),
                     "it is turned on here; fix: write VSYNC straight after a WSYNC both times, three lines apart");
     }
 }

@@ -3,6 +3,11 @@
 
 #include "atari/opcodes.h"
 
+static inline bool in_other_page(unsigned address, unsigned other)
+{
+    return (address ^ other) & 0xFF00;
+}
+
 /* Whether it takes one more cycle when its index carries into the next page. */
 static inline bool pays_for_index(Operation operation, Mode mode)
 {
