@@ -3,6 +3,9 @@ project(rastertime VERSION 0.1.0 LANGUAGES C)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+# The C library then declares ISO C alone, but to src/base/host.c, which asks for more.
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_options(-Werror=implicit-function-declaration)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,7 +26,8 @@ add_compile_options(-Wno-psabi)
 set(STRICT_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RASTERTIME_WERROR}>:-Werror>)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 jansson libdw libelf libpng libxxhash zlib)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gmodule-no-export-2.0 jansson libdw libelf libpng
+                  libxxhash zlib)
 find_package(GIF 5.1 REQUIRED)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 
@@ -31,7 +35,6 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(workbench STATIC ${library_sources})
 target_include_directories(workbench PUBLIC src)
-target_compile_definitions(workbench PUBLIC _GNU_SOURCE)
 target_compile_options(workbench PRIVATE ${STRICT_WARNINGS})
 target_link_libraries(workbench PUBLIC PkgConfig::LIBRARIES GIF::GIF m)
 
@@ -44,7 +47,6 @@ pkg_check_modules(SDL REQUIRED sdl2>=2.0.12)
 file(GLOB play_sources CONFIGURE_DEPENDS src/play/*.c)
 list(TRANSFORM SDL_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE SDL_HEADERS)
 set_source_files_properties(${play_sources} PROPERTIES COMPILE_OPTIONS "${SDL_HEADERS}")
-target_link_libraries(workbench PUBLIC ${CMAKE_DL_LIBS})
 
 include(cmake/Embed.cmake)
 embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)

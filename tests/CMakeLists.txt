@@ -7,7 +7,7 @@ endif()
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC RASTERTIME_COMMAND="$<TARGET_FILE:rastertime>"
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE RASTERTIME_COMMAND="$<TARGET_FILE:rastertime>"
                                                SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_dependencies(test_support rastertime)
 target_link_libraries(test_support PUBLIC workbench PkgConfig::CMOCKA)

@@ -107,7 +107,8 @@ static Image *record(Tv tv, unsigned raw_rows, const char *const *frames)
     uint8_t palette[256][3] = {{0}};
     for (uint8_t i = 0; i < 10; i++)
         palette['0' + i][0] = i;
-    g_autoptr(GifWriter) writer = gif_writer_new(tv, raw_rows);
+    g_autoptr(Spool) spool = spool_new(g_get_tmp_dir());
+    g_autoptr(GifWriter) writer = gif_writer_new(spool, tv, raw_rows);
     for (; *frames; frames++)
         gif_writer_add(writer, &(Picture){.pixels = (const uint8_t *)*frames,
                                           .palette = (const uint8_t(*)[3])palette,
@@ -115,7 +116,13 @@ static Image *record(Tv tv, unsigned raw_rows, const char *const *frames)
                                           .height = 1,
                                           .visible_rows = 1,
                                           .pixel_width = 1});
-    g_autoptr(GBytes) file = gif_writer_finish(writer, NULL);
+    assert_true(gif_writer_finish(writer, NULL));
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&bytes, &size);
+    assert_true(spool_copy(spool, memory));
+    fclose(memory);
+    g_autoptr(GBytes) file = g_bytes_new_take(bytes, size);
     return image_decode(file, NULL);
 }
 

@@ -1,5 +1,7 @@
 #include "asm68k/input.h"
 
+#include "base/search.h"
+
 #include <string.h>
 
 enum {
@@ -244,7 +246,7 @@ static bool refuse_cycle(Assembler *as, const OpenFile *file)
 
 static bool mentions_annotations(const Text *text)
 {
-    return memmem(text->bytes, text->size, ANNOTATION_MARK, strlen(ANNOTATION_MARK)) != NULL;
+    return bytes_find(text->bytes, text->size, ANNOTATION_MARK) != NULL;
 }
 
 void input_open(Assembler *as, SourceFile *source)

@@ -9,7 +9,7 @@ static void copy_token(const char **cursor, char **out)
 {
     const char *closing = is_quote(**cursor) ? strchr(*cursor + 1, **cursor) : NULL;
     size_t length = closing ? (size_t)(closing - *cursor) + 1 : 1;
-    *out = mempcpy(*out, *cursor, length);
+    *out = (char *)memcpy(*out, *cursor, length) + length;
     *cursor += length;
 }
 
@@ -38,7 +38,7 @@ MacroCall *macro_call_new(const char *name, const Fields *fields)
     call->name = name;
     call->count = 0;
     call->arguments[0] = (Word){call->text, size.length};
-    char *out = mempcpy(call->text, size.text, size.length);
+    char *out = (char *)memcpy(call->text, size.text, size.length) + size.length;
     for (bool more = !ends_field(cursor); more && call->count < MAX_MACRO_ARGUMENTS;) {
         char *start = out;
         copy_argument(&cursor, &out);

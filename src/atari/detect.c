@@ -1,5 +1,7 @@
 #include "atari/detect.h"
 
+#include "base/search.h"
+
 #include <string.h>
 
 enum { K = 1024, TRIAL_FRAMES = 60, STEADY_FRAMES = 6, MIN_FRAME_LINES = 150 };
@@ -36,7 +38,7 @@ static unsigned count_text(const Cartridge *cart, const char *text)
 {
     unsigned count = 0;
     const uint8_t *end = cart->rom + cart->size;
-    for (const uint8_t *at = cart->rom; (at = memmem(at, (size_t)(end - at), text, strlen(text))); at++)
+    for (const uint8_t *at = cart->rom; (at = bytes_find(at, (size_t)(end - at), text)); at++)
         count++;
     return count;
 }

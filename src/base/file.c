@@ -1,54 +1,72 @@
 #include "base/file.h"
 
+#include "base/host.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <unistd.h>
 
 static bool fail_with_errno(GError **error, const char *action, const char *path)
 {
-    return fail(error, "cannot %s %s: %s", action, path, g_strerror(errno));
+    return fail(error, "cannot %s %s: %s", action, *path ? path : "''", g_strerror(errno));
 }
 
-static bool is_readable(const char *path, size_t limit, GError **error)
+static bool is_readable(const char *path, size_t limit, HostFile *file, GError **error)
 {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0 || g_access(path, R_OK) != 0)
+    if (!host_look_at(path, file))
         return fail_with_errno(error, "read", path);
-    if (S_ISDIR(status.st_mode))
+    if (file->kind == HOST_FOLDER)
         return fail(error, "%s is a folder, not a file", path);
-    if (!S_ISREG(status.st_mode))
+    if (file->kind == HOST_DEVICE)
         return fail(error, "%s is a device or a pipe, not a file", path);
-    if ((uint64_t)status.st_size > limit) {
+    if (file->size > limit) {
         g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-        return fail(error, "%s is too large: %jd bytes, and the limit is %s", path, (intmax_t)status.st_size, most);
+        return fail(error, "%s is too large: %" G_GUINT64_FORMAT " bytes, and the limit is %s", path, file->size, most);
     }
     return true;
 }
 
+/* No more is read than was measured: some files of the kernel's claim to be empty, and never end. */
 GBytes *file_read(const char *path, size_t limit, GError **error)
 {
-    if (!is_readable(path, limit, error))
+    HostFile file;
+    if (!is_readable(path, limit, &file, error))
         return NULL;
-    char *bytes;
-    size_t size;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &bytes, &size, &cause)) {
-        fail(error, "%s", cause->message);
-        return NULL;
-    }
-    return g_bytes_new_take(bytes, size);
+    FILE *stream = g_fopen(path, "rb");
+    g_autofree char *bytes = g_malloc(file.size + 1);
+    size_t size = stream ? fread(bytes, 1, file.size, stream) : 0;
+    bytes[size] = '\0';
+    bool read = (stream && !ferror(stream)) || fail_with_errno(error, "read", path);
+    if (stream)
+        fclose(stream);
+    return read ? g_bytes_new_take(g_steal_pointer(&bytes), size) : NULL;
 }
 
 /* Writes and closes. On failure errno says why. */
-static bool write_stream(FILE *stream, const void *bytes, size_t size)
+static bool fill(FILE *stream, const Replacement *file)
 {
+    size_t size = 0;
+    const void *bytes = file->spool ? NULL : g_bytes_get_data(file->bytes, &size);
+    bool written = file->spool ? spool_copy(file->spool, stream) : size == 0 || fwrite(bytes, 1, size, stream) == size;
+    written = written && (!file->is_source || host_sync(stream));
+    int cause = errno;
+    if (fclose(stream) != 0 && written)
+        return false;
+    errno = cause;
+    return written;
+}
+
+bool file_create(const char *path, const void *bytes, size_t size)
+{
+    FILE *stream = g_fopen(path, "wbx");
     if (!stream)
         return false;
-    bool written = size == 0 || fwrite(bytes, 1, size, stream) == size;
-    return fclose(stream) == 0 && written;
+    g_autoptr(GBytes) contents = g_bytes_new_static(bytes, size);
+    if (fill(stream, &(Replacement){.bytes = contents}))
+        return true;
+    int cause = errno;
+    g_remove(path);
+    errno = cause;
+    return false;
 }
 
 /* The name that a chain of links ends in, whether or not a file has it yet. */
@@ -67,29 +85,104 @@ static char *follow_links(const char *path)
     return target;
 }
 
+static char *folder_of(const char *path)
+{
+    g_autofree char *target = follow_links(path);
+    return g_path_get_dirname(target);
+}
+
+/* Standard output may lead to a file that the shell has open, which a rename would take from under it. */
+static bool is_stream(const char *path)
+{
+    HostFile file;
+    return host_look_at(path, &file) && (file.kind == HOST_DEVICE || host_names_a_stream(path));
+}
+
+static bool can_be_replaced(const Replacement *replacement, GError **error)
+{
+    const char *path = replacement->path;
+    HostFile file;
+    bool exists = host_look_at(path, &file);
+    if (!*path || (exists && file.kind == HOST_FOLDER))
+        return fail(error, "cannot write '%s': an output needs the name of a file", path);
+    if (exists ? !host_may_write(path) : errno != ENOENT)
+        return fail_with_errno(error, "write", path);
+    if (exists && replacement->is_source && file.is_write_protected)
+        return fail(error, "cannot write %s: %s", path, g_strerror(EACCES));
+    g_autofree char *folder = folder_of(path);
+    if (is_stream(path) || host_may_write(folder))
+        return true;
+    return exists ? fail(error, "cannot replace %s, since its folder cannot be written: %s", path, g_strerror(errno))
+                  : fail_with_errno(error, "write", path);
+}
+
+bool file_can_be_replaced(const char *path, GError **error)
+{
+    return can_be_replaced(&(Replacement){.path = path}, error);
+}
+
+Spool *file_spool(const char *path, GError **error)
+{
+    g_autofree char *folder = is_stream(path) ? g_strdup(g_get_tmp_dir()) : folder_of(path);
+    Spool *spool = spool_new(folder);
+    if (!spool)
+        fail(error, "cannot write %s, for want of a temporary file in %s: %s", path, folder, g_strerror(errno));
+    return spool;
+}
+
+static bool write_to_stream(const Replacement *file, GError **error)
+{
+    FILE *stream = g_fopen(file->path, "ab");
+    return (stream && fill(stream, file)) || fail_with_errno(error, "write", file->path);
+}
+
+/* Adds the draft's name to `drafts` as soon as it exists. */
+static bool write_draft(const Replacement *file, GPtrArray *drafts, GError **error)
+{
+    g_autofree char *folder = folder_of(file->path);
+    g_autofree char *name = g_build_filename(folder, DRAFT_PATTERN, NULL);
+    FILE *stream = host_create(name, file->path);
+    if (stream)
+        g_ptr_array_add(drafts, g_steal_pointer(&name));
+    return (stream && fill(stream, file)) || fail_with_errno(error, "write", file->path);
+}
+
+static bool replace_together(const GPtrArray *files, GError **error)
+{
+    g_autoptr(SignalHold) hold = signals_hold();
+    g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(g_free);
+    bool succeeds = true;
+    for (unsigned i = 0; succeeds && i < files->len; i++)
+        succeeds = write_draft(files->pdata[i], drafts, error);
+    for (unsigned i = 0; i < drafts->len; i++) {
+        const Replacement *file = files->pdata[i];
+        g_autofree char *target = follow_links(file->path);
+        succeeds =
+            succeeds && (g_rename(drafts->pdata[i], target) == 0 || fail_with_errno(error, "replace", file->path));
+        if (!succeeds)
+            g_remove(drafts->pdata[i]);
+    }
+    return succeeds;
+}
+
+bool files_replace(const Replacement *files, size_t count, GError **error)
+{
+    for (const Replacement *file = files; file < files + count; file++)
+        if (file->path && !can_be_replaced(file, error))
+            return false;
+    /* A pipe may block for ever, so signals are not held for it. */
+    g_autoptr(GPtrArray) plain = g_ptr_array_new();
+    for (const Replacement *file = files; file < files + count; file++) {
+        if (file->path && !is_stream(file->path))
+            g_ptr_array_add(plain, (void *)file);
+        else if (file->path && !write_to_stream(file, error))
+            return false;
+    }
+    return replace_together(plain, error);
+}
+
 bool file_replace(const char *path, const void *bytes, size_t size, GError **error)
 {
-    GStatBuf status;
-    bool exists = g_stat(path, &status) == 0;
-    if (exists ? g_access(path, W_OK) != 0 : errno != ENOENT)
-        return fail_with_errno(error, "write", path);
-    /* Standard output may lead to a file that the shell has open, which a rename would take from under it. */
-    bool is_stream = g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/");
-    if (exists && (is_stream || !S_ISREG(status.st_mode)))
-        return write_stream(fopen(path, "abe"), bytes, size) || fail_with_errno(error, "write", path);
-
-    g_autofree char *target = follow_links(path);
-    g_autofree char *folder = g_path_get_dirname(target);
-    g_autofree char *draft = g_build_filename(folder, ".rastertime-XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return fail_with_errno(error, "write", path);
-    /* A file system without permissions refuses this, and the file is still worth writing there. */
-    if (exists)
-        fchmod(descriptor, status.st_mode & 07777);
-    if (write_stream(fdopen(descriptor, "wb"), bytes, size) && g_rename(draft, target) == 0)
-        return true;
-    fail_with_errno(error, "write", path);
-    g_unlink(draft);
-    return false;
+    g_autoptr(GBytes) contents = g_bytes_new_static(bytes, size);
+    return files_replace(&(Replacement){path, .bytes = contents}, 1, error);
 }

@@ -1,11 +1,12 @@
 #include "base/file_watch.h"
 
-#include <glib/gstdio.h>
+#include "base/host.h"
+
 #include <string.h>
 
 /* All zeros for a file that is not there. */
 typedef struct {
-    gint64 inode, size, modified_seconds, modified_nanoseconds;
+    guint64 inode, size, modified_nanoseconds;
 } Stamp;
 
 struct FileWatch {
@@ -18,12 +19,11 @@ struct FileWatch {
 /* A folder changes whenever an editor puts a backup in it, so only its coming and going counts. */
 static Stamp stamp_of(const char *path)
 {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0)
+    HostFile file;
+    if (!host_look_at(path, &file))
         return (Stamp){0};
-    if (S_ISDIR(status.st_mode))
-        return (Stamp){.size = -1};
-    return (Stamp){(gint64)status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return file.kind == HOST_FOLDER ? (Stamp){.size = G_MAXUINT64}
+                                    : (Stamp){file.inode, file.size, file.modified_nanoseconds};
 }
 
 FileWatch *file_watch_new(void)

@@ -1,8 +1,10 @@
 #include "base/folder.h"
 
+#include "base/file.h"
+#include "base/host.h"
+
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdio.h>
 
 static void new_file_clear(void *file)
 {
@@ -23,16 +25,11 @@ GBytes *new_files_add(GArray *files, const char *name, const void *bytes, size_t
     return file.contents;
 }
 
-/* "x" refuses a name that is taken, even by a link to nothing. The path is added to `made` once the file exists. */
 static bool create(const char *path, GBytes *contents, GPtrArray *made, GError **error)
 {
-    FILE *stream = fopen(path, "wbxe");
-    if (stream) {
+    if (file_create(path, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents))) {
         g_ptr_array_add(made, g_strdup(path));
-        size_t size = g_bytes_get_size(contents);
-        bool written = fwrite(g_bytes_get_data(contents, NULL), 1, size, stream) == size;
-        if (fclose(stream) == 0 && written)
-            return true;
+        return true;
     }
     if (errno == EEXIST)
         return fail(error, "%s exists already, so nothing was written; choose another folder", path);
@@ -53,20 +50,27 @@ static bool make_folder(const char *folder, GPtrArray *made, GError **error)
     return true;
 }
 
-bool folder_fill(const char *folder, const GArray *files, GError **error)
+static bool make_all(const char *folder, const GArray *files, GPtrArray *made, GError **error)
 {
-    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(g_free);
     if (!make_folder(folder, made, error))
         return false;
     for (unsigned i = 0; i < files->len; i++) {
         const NewFile *file = &g_array_index(files, NewFile, i);
         g_autofree char *path = g_build_filename(folder, file->name, NULL);
         g_autofree char *parent = g_path_get_dirname(path);
-        if (!make_folder(parent, made, error) || !create(path, file->contents, made, error)) {
-            for (unsigned j = made->len; j-- > 0;)
-                g_remove(made->pdata[j]);
+        if (!make_folder(parent, made, error) || !create(path, file->contents, made, error))
             return false;
-        }
     }
     return true;
+}
+
+bool folder_fill(const char *folder, const GArray *files, GError **error)
+{
+    g_autoptr(SignalHold) hold = signals_hold();
+    g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(g_free);
+    if (make_all(folder, files, made, error))
+        return true;
+    for (unsigned i = made->len; i-- > 0;)
+        g_remove(made->pdata[i]);
+    return false;
 }

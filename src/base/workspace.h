@@ -1,8 +1,8 @@
-/* A private temporary folder, and child processes that run in it under limits. All that is tied to the
- * operating system is here. Neither the folder nor a child outlives the process, however that ends. */
+/* A private temporary folder, and child processes that run in it under limits. Neither the folder nor a child
+ * outlives the process, however that ends. */
 #pragma once
 
-#include "base/failure.h"
+#include "base/host.h"
 
 typedef struct Workspace Workspace;
 
@@ -16,17 +16,7 @@ char *workspace_path(const Workspace *workspace, const char *name);
 /* Writes a new file, and makes the folders that its name passes through. */
 bool workspace_write(const Workspace *workspace, const char *name, const void *bytes, size_t size, GError **error);
 
-typedef struct {
-    unsigned milliseconds;
-    unsigned open_files;
-    size_t memory_bytes;
-    size_t file_bytes;   /* of each file that it writes */
-    size_t output_bytes; /* of what it prints */
-} ChildLimits;
-
-typedef enum { CHILD_SUCCEEDED, CHILD_FAILED, CHILD_CRASHED, CHILD_TIMED_OUT, CHILD_WROTE_TOO_MUCH } ChildEnd;
-
 /* Runs the program at the absolute path `arguments[0]`, and appends its standard output and error to `output`.
- * Fails only if it cannot be started or we are interrupted. */
+ * Fails only if it cannot be started, it has no room to write or we are interrupted. */
 bool workspace_run(const Workspace *workspace, const char *const *arguments, const ChildLimits *limits, GString *output,
                    ChildEnd *end, GError **error);

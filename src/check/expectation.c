@@ -1,5 +1,7 @@
 #include "check/expectation.h"
 
+#include "base/search.h"
+
 #include <string.h>
 
 #define MARK "rastertime:"
@@ -99,11 +101,11 @@ static const char *read_expectations(const char *at, const SourceLine *line, GAr
 /* comment = ... MARK ("allow" ... | "assume" ... | "expect" expectations) ... */
 static void read_line(const SourceLine *line, GArray *found, Report *report)
 {
-    for (const char *at = line_any_comment(line); (at = strcasestr(at, MARK));) {
+    for (const char *at = line_any_comment(line); (at = find_any_case(at, MARK));) {
         at = skip_blanks(at + strlen(MARK));
         const char *fault = NULL;
         if (take_word(&at, "allow") || take_word(&at, "assume")) {
-            const char *also = strcasestr(at, "expect "), *next = strcasestr(at, MARK);
+            const char *also = find_any_case(at, "expect "), *next = find_any_case(at, MARK);
             if (!also || (next && next < also))
                 continue;
             at = also;

@@ -1,5 +1,7 @@
 #include "check/place.h"
 
+#include "base/search.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -58,7 +60,7 @@ static bool line_allows(const SourceLine *line, const char *rule)
 bool place_allows(Place place, const char *rule)
 {
     for (const SourceLine *line = place.line; line; line = line->caller)
-        if (strcasestr(line_any_comment(line), "rastertime:") && line_allows(line, rule))
+        if (find_any_case(line_any_comment(line), "rastertime:") && line_allows(line, rule))
             return true;
     return false;
 }

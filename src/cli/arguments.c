@@ -2,47 +2,8 @@
 #include "cli/cli.h"
 #include "cli/describe.h"
 
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-Status complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "rastertime: %s\n", text);
-    return STATUS_FAILED;
-}
-
-Status complain_of(const GError *error)
-{
-    if (!g_error_matches(error, FAILURE, FAILURE_LOCATED))
-        return complain("%s", error->message);
-    fprintf(stderr, "%s%s", error->message, g_str_has_suffix(error->message, "\n") ? "" : "\n");
-    return STATUS_FAILED;
-}
-
-/* Emacs compiles on a terminal that may claim to be an xterm, and then takes escapes for part of a file's name. */
-bool takes_escapes(int descriptor)
-{
-    const char *emacs = g_getenv("INSIDE_EMACS");
-    return isatty(descriptor) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && !(emacs && strstr(emacs, "compile"));
-}
-
-bool output_takes_colour(void)
-{
-    const char *no_colour = g_getenv("NO_COLOR");
-    return takes_escapes(STDOUT_FILENO) && !(no_colour && *no_colour);
-}
-
-void tell_caveat(const Program *program)
-{
-    if (program_platform(program) == PLATFORM_AMIGA500 && program_caveat(program))
-        complain("%s", program_caveat(program));
-}
 
 /* Options as they were typed. */
 typedef struct {
@@ -248,21 +209,4 @@ void arguments_clear(Arguments *arguments)
     g_free(arguments->vasm);
     g_free(arguments->cart);
     g_clear_pointer(&arguments->input, input_script_free);
-}
-
-bool output_spares_input(const char *output, const char *input, GError **error)
-{
-    GStatBuf written, read;
-    if (output && g_stat(output, &written) == 0 && g_stat(input, &read) == 0 && written.st_dev == read.st_dev &&
-        written.st_ino == read.st_ino)
-        return fail(error, "%s is also an input; choose another name for the output", output);
-    return true;
-}
-
-bool output_spares_sources(const char *output, const Arguments *arguments, GError **error)
-{
-    for (char **with = arguments->with; with && *with; with++)
-        if (!output_spares_input(output, *with, error))
-            return false;
-    return output_spares_input(output, arguments->files[0], error);
 }

@@ -42,14 +42,14 @@ static Status build(int argc, const char **argv)
     if (data && !disk_is_named(output))
         return complain("--data is for a disk, and %s does not end in .adf", output);
     g_autoptr(GError) error = NULL;
-    if (!output_spares_sources(output, &arguments, &error))
+    if (!outputs_check((const char *[]){output}, 1, &arguments, &error))
         return complain_of(error);
     g_autoptr(Program) program = program_load(arguments.files[0], &arguments.target.load, &error);
     if (!program)
         return complain_of(error);
     tell_caveat(program);
     g_autoptr(GBytes) file = file_for(program, output, data, strip, &error);
-    if (!file || !file_replace(output, g_bytes_get_data(file, NULL), g_bytes_get_size(file), &error))
+    if (!file || !files_replace(&(Replacement){output, .bytes = file}, 1, &error))
         return complain_of(error);
     return STATUS_CLEAN;
 }

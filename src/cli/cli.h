@@ -56,18 +56,20 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
 void arguments_clear(Arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
+/* Fails unless each output can be written, is named once and is no input. Those that are NULL are passed over. */
+bool outputs_check(const char *const *outputs, size_t count, const Arguments *arguments, GError **error);
 /* Fails if writing `output`, which may be NULL, would replace `input`. */
 bool output_spares_input(const char *output, const char *input, GError **error);
-/* The same, for the first file and those of --with. */
-bool output_spares_sources(const char *output, const Arguments *arguments, GError **error);
+/* Whether one of them is standard output, which then must hold nothing else. */
+bool outputs_take_stdout(const char *const *outputs, size_t count);
 
 /* What to keep of a run. */
 typedef struct {
     bool hashing;
-    GifWriter *gif;     /* may be NULL */
-    Wav *wav;           /* may be NULL */
-    GByteArray *serial; /* may be NULL */
-    FILE *console;      /* may be NULL */
+    GifWriter *gif; /* may be NULL */
+    Wav *wav;       /* may be NULL */
+    Spool *serial;  /* may be NULL */
+    FILE *console;  /* may be NULL */
     /* The results: */
     uint64_t hash;
     Picture last;
@@ -85,7 +87,7 @@ void print_console(FILE *stream, const uint8_t *text, size_t count);
 void tell_caveat(const Program *program);
 
 /* It is a terminal that can colour and erase. */
-bool takes_escapes(int descriptor);
+bool takes_escapes(FILE *stream);
 /* Standard output is such a terminal, and the user has not said no. */
 bool output_takes_colour(void);
 

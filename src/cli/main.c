@@ -1,3 +1,4 @@
+#include "base/host.h"
 #include "cli/describe.h"
 
 #include <errno.h>
@@ -57,6 +58,7 @@ static Status dispatch(int argc, const char **argv)
 
 int main(int argc, const char **argv)
 {
+    host_prepare();
     Status status = dispatch(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         status = complain("cannot write to standard output: %s", g_strerror(errno));

@@ -65,12 +65,19 @@ static Status play(int argc, const char **argv)
     if (!arguments_parse(&arguments, &PLAY_COMMAND, options, argc, argv))
         return arguments.status;
     g_autoptr(GError) error = NULL;
-    if (!output_spares_sources(record, &arguments, &error) ||
-        !output_spares_input(record, input_script_spec(arguments.input), &error))
+    if (!outputs_check((const char *[]){record}, 1, &arguments, &error))
         return complain_of(error);
     SessionListener listener = {tell_of_build, tell_of_failure, tell_of_findings, pass_on_console};
-    return play_file(&(SessionOptions){arguments.files[0], arguments.target, paddles, hashing, listener},
-                     &(PlayOptions){record, arguments.frames, remark});
+    /* A signal ends the game as closing its window does, with the recording saved. That is no failure, so the signals
+     * then stay held. */
+    SignalHold *hold = signals_hold();
+    Status status = play_file(&(SessionOptions){arguments.files[0], arguments.target, paddles, hashing, listener},
+                              &(PlayOptions){record, arguments.frames, remark, hold});
+    if (status == STATUS_CLEAN)
+        g_free(hold);
+    else
+        signals_release(hold);
+    return status;
 }
 
 const Command PLAY_COMMAND = {

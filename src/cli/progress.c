@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { REFRESH_MICROSECONDS = G_USEC_PER_SEC / 10 };
 
@@ -10,7 +9,7 @@ void progress_start(Progress *progress, uint64_t total_frames)
 {
     *progress = (Progress){
         .total = total_frames,
-        .next_at = takes_escapes(STDERR_FILENO) ? g_get_monotonic_time() + G_USEC_PER_SEC : G_MAXINT64,
+        .next_at = takes_escapes(stderr) ? g_get_monotonic_time() + G_USEC_PER_SEC : G_MAXINT64,
     };
 }
 

@@ -44,7 +44,7 @@ static Status report_file(Batch *batch, const char *output, bool proves)
 {
     const Arguments *arguments = batch->arguments;
     g_autoptr(GError) error = NULL;
-    if (!output_spares_sources(output, arguments, &error))
+    if (!outputs_check(&output, 1, arguments, &error))
         return complain_of(error);
     g_autoptr(Target) target = target_load(arguments->files[0], &arguments->target, &error);
     if (!target)

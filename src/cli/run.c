@@ -25,7 +25,7 @@ void print_console(FILE *stream, const uint8_t *text, size_t count)
 static void take_news(Recording *recording, News news)
 {
     if (recording->serial)
-        g_byte_array_append(recording->serial, news.serial, (unsigned)news.serial_count);
+        spool_add(recording->serial, news.serial, news.serial_count);
     if (recording->console)
         print_console(recording->console, news.console, news.console_count);
     if (news.stop.kind != recording->stop.kind) {
@@ -36,7 +36,13 @@ static void take_news(Recording *recording, News news)
 
 static bool serial_is_full(const Recording *recording)
 {
-    return recording->serial && recording->serial->len > MAX_SERIAL_BYTES;
+    return recording->serial && spool_size(recording->serial) > MAX_SERIAL_BYTES;
+}
+
+static bool an_output_is_full(const Recording *recording)
+{
+    return serial_is_full(recording) || (recording->gif && gif_writer_is_full(recording->gif)) ||
+           (recording->wav && spool_has_failed(recording->wav->spool));
 }
 
 /* The last two frames are drawn, since an interlaced picture has two fields. A program that stops gets those two: it
@@ -61,7 +67,7 @@ void run_frames(Machine *machine, const Arguments *arguments, Recording *recordi
             take_news(recording, machine->news(machine));
         if (recording->stop_frame)
             last = MIN(last, recording->stop_frame + FRAMES_AFTER_STOP);
-        if (serial_is_full(recording) || (recording->gif && gif_writer_is_full(recording->gif)))
+        if (an_output_is_full(recording))
             break;
         if (frame % PROGRESS_FRAMES == 0)
             progress_advance(&progress, PROGRESS_FRAMES);
@@ -75,25 +81,46 @@ bool frames_fit_gif(const Arguments *arguments, GError **error)
            fail(error, "--frames is %u, but a GIF takes %d at most", arguments->frames, MAX_RECORDED_FRAMES);
 }
 
+/* The first three grow with the run. */
+enum { GIF, WAV, SERIAL, SPOOLED_COUNT, PNG = SPOOLED_COUNT, RAM, OUTPUT_COUNT };
+
 typedef struct {
-    char *png, *gif, *wav, *ram, *serial;
+    char *paths[OUTPUT_COUNT];
+    Spool *spools[SPOOLED_COUNT];
     int raw, hashing;
 } Outputs;
 
 static void outputs_clear(Outputs *outputs)
 {
-    g_free(outputs->png);
-    g_free(outputs->gif);
-    g_free(outputs->wav);
-    g_free(outputs->ram);
-    g_free(outputs->serial);
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        g_free(outputs->paths[i]);
+    for (size_t i = 0; i < SPOOLED_COUNT; i++)
+        g_clear_pointer(&outputs->spools[i], spool_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
 
-static bool save_gif(const char *path, GifWriter *writer, GError **error)
+static bool outputs_prepare(Outputs *outputs, const Arguments *arguments, GError **error)
 {
-    g_autoptr(GBytes) bytes = gif_writer_finish(writer, error);
-    return bytes && file_replace(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    if (outputs->paths[GIF] && !frames_fit_gif(arguments, error))
+        return false;
+    if (outputs->paths[WAV] && arguments->frames > MAX_WAV_FRAMES)
+        return fail(error, "--frames is %u, but --wav takes %d at most", arguments->frames, MAX_WAV_FRAMES);
+    if (!outputs_check((const char *const *)outputs->paths, OUTPUT_COUNT, arguments, error))
+        return false;
+    for (size_t i = 0; i < SPOOLED_COUNT; i++) {
+        outputs->spools[i] = outputs->paths[i] ? file_spool(outputs->paths[i], error) : NULL;
+        if (outputs->paths[i] && !outputs->spools[i])
+            return false;
+    }
+    return true;
+}
+
+static bool writes_a_file(const Outputs *outputs)
+{
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        if (outputs->paths[i])
+            return true;
+    return false;
 }
 
 static bool save(const Outputs *outputs, const Machine *machine, const Recording *recording, GError **error)
@@ -101,15 +128,19 @@ static bool save(const Outputs *outputs, const Machine *machine, const Recording
     if (serial_is_full(recording))
         return fail(error, "the serial output passes the limit of %d MiB in frame %u", MAX_SERIAL_BYTES >> 20,
                     recording->frames);
+    if (recording->gif && !gif_writer_finish(recording->gif, error))
+        return false;
+    if (recording->wav)
+        wav_finish(recording->wav);
+    g_autoptr(GBytes) png = outputs->paths[PNG] ? screenshot_png(&recording->last, outputs->raw, error) : NULL;
     size_t ram_size = 0;
-    const uint8_t *ram = machine->ram(machine, &ram_size);
-    const GByteArray *serial = recording->serial;
-    return (!outputs->png || screenshot_save(outputs->png, &recording->last, outputs->raw, error)) &&
-           (!outputs->gif || save_gif(outputs->gif, recording->gif, error)) &&
-           (!outputs->wav || wav_save(recording->wav, outputs->wav, error)) &&
-           (!outputs->ram || file_replace(outputs->ram, ram, ram_size, error)) &&
-           (!serial ||
-            file_replace(outputs->serial, serial->len ? (const char *)serial->data : "", serial->len, error));
+    const uint8_t *ram_bytes = machine->ram(machine, &ram_size);
+    g_autoptr(GBytes) ram = g_bytes_new_static(ram_bytes, ram_size);
+    Replacement files[OUTPUT_COUNT] = {
+        [PNG] = {outputs->paths[PNG], .bytes = png}, [RAM] = {outputs->paths[RAM], .bytes = ram}};
+    for (size_t i = 0; i < SPOOLED_COUNT; i++)
+        files[i] = (Replacement){outputs->paths[i], .spool = outputs->spools[i]};
+    return (png || !outputs->paths[PNG]) && files_replace(files, OUTPUT_COUNT, error);
 }
 
 static Status tell_of_stop(const Target *target, const Recording *recording)
@@ -159,18 +190,19 @@ static void print_summary(const Target *target, const Recording *recording)
 static Status run_target(const Target *target, const Arguments *arguments, const Outputs *outputs)
 {
     bool amiga = target->platform == PLATFORM_AMIGA500;
-    if (outputs->serial && !amiga)
+    if (outputs->paths[SERIAL] && !amiga)
         return complain("%s: --serial does not apply to an Atari 2600 program", program_path(target->program));
     tell_caveat(target->program);
     unsigned raw_rows = outputs->raw ? (unsigned)standard_lines(target->tv) : 0;
-    g_autoptr(GifWriter) writer = outputs->gif ? gif_writer_new(target->tv, raw_rows) : NULL;
-    g_autoptr(GByteArray) serial = outputs->serial ? g_byte_array_new() : NULL;
-    g_autoptr(Wav) wav = outputs->wav ? wav_new() : NULL;
+    g_autoptr(GifWriter) writer =
+        outputs->paths[GIF] ? gif_writer_new(outputs->spools[GIF], target->tv, raw_rows) : NULL;
+    Wav wav = {.spool = outputs->spools[WAV]};
+    bool is_piped = outputs_take_stdout((const char *const *)outputs->paths, OUTPUT_COUNT);
     Recording recording = {.hashing = outputs->hashing,
                            .gif = writer,
-                           .wav = wav,
-                           .serial = serial,
-                           .console = outputs->hashing ? stderr : stdout};
+                           .wav = wav.spool ? &wav : NULL,
+                           .serial = outputs->spools[SERIAL],
+                           .console = outputs->hashing || is_piped ? stderr : stdout};
     Machine *machine = target_machine(target);
     run_frames(machine, arguments, &recording);
     fflush(stdout);
@@ -180,8 +212,7 @@ static Status run_target(const Target *target, const Arguments *arguments, const
         status = complain_of(error);
     else if (outputs->hashing)
         printf("%016" PRIx64 "\n", recording.hash);
-    else if (!outputs->png && !outputs->gif && !outputs->wav && !outputs->ram && !outputs->serial &&
-             !recording.stop_frame)
+    else if (!writes_a_file(outputs) && !recording.stop_frame)
         print_summary(target, &recording);
     machine->free(machine);
     return status;
@@ -191,15 +222,15 @@ static Status run(int argc, const char **argv)
 {
     g_auto(Outputs) outputs = {0};
     struct poptOption options[] = {
-        {"png", 0, POPT_ARG_STRING, &outputs.png, 0, "write the last frame's picture", "F"},
-        {"gif", 0, POPT_ARG_STRING, &outputs.gif, 0, "write the run as an animation", "F"},
-        {"wav", 0, POPT_ARG_STRING, &outputs.wav, 0, "write the sound", "F"},
+        {"png", 0, POPT_ARG_STRING, &outputs.paths[PNG], 0, "write the last frame's picture", "F"},
+        {"gif", 0, POPT_ARG_STRING, &outputs.paths[GIF], 0, "write the run as an animation", "F"},
+        {"wav", 0, POPT_ARG_STRING, &outputs.paths[WAV], 0, "write the sound", "F"},
         {"raw", 0, POPT_ARG_NONE, &outputs.raw, 0,
          "pictures unblended, a row a scanline: 160 wide from the end of VSYNC (2600), or 752 wide (Amiga)", NULL},
-        {"ram", 0, POPT_ARG_STRING, &outputs.ram, 0,
+        {"ram", 0, POPT_ARG_STRING, &outputs.paths[RAM], 0,
          "write the RAM after the last frame: $80-$FF (2600), or chip, slow and fast RAM end to end (Amiga)", "F"},
-        {"serial", 0, POPT_ARG_STRING, &outputs.serial, 0, "Amiga: write the bytes that the program sends to SERDAT",
-         "F"},
+        {"serial", 0, POPT_ARG_STRING, &outputs.paths[SERIAL], 0,
+         "Amiga: write the bytes that the program sends to SERDAT", "F"},
         {"hash", 0, POPT_ARG_NONE, &outputs.hashing, 0, "print one hash over the pixels of every frame", NULL},
         POPT_TABLEEND,
     };
@@ -207,14 +238,8 @@ static Status run(int argc, const char **argv)
     if (!arguments_parse(&arguments, &RUN_COMMAND, options, argc, argv))
         return arguments.status;
     g_autoptr(GError) error = NULL;
-    const char *paths[] = {outputs.png, outputs.gif, outputs.wav, outputs.ram, outputs.serial};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        if (!output_spares_sources(paths[i], &arguments, &error))
-            return complain_of(error);
-    if (outputs.gif && !frames_fit_gif(&arguments, &error))
+    if (!outputs_prepare(&outputs, &arguments, &error))
         return complain_of(error);
-    if (outputs.wav && arguments.frames > MAX_WAV_FRAMES)
-        return complain("--frames is %u, but --wav takes %d at most", arguments.frames, MAX_WAV_FRAMES);
     g_autoptr(Target) target = target_load(arguments.files[0], &arguments.target, &error);
     return target ? run_target(target, &arguments, &outputs) : complain_of(error);
 }

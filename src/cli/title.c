@@ -4,43 +4,21 @@
 #include "base/file.h"
 #include "cli/title_options.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { ROM, SOURCE, PREVIEW, OUTPUT_COUNT };
 
-/* So that a mistake in one output's name does not leave the others written. */
-static bool can_write(const char *path, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
-        return fail(error, "cannot write '%s': an output needs the name of a file", path);
-    return g_access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
-           fail(error, "cannot write %s: %s", path, g_strerror(errno));
-}
-
-static bool check_outputs(const char *const *paths, const TitleRequest *request, GError **error)
+static bool check_outputs(const char *const *paths, const TitleRequest *request, const Arguments *arguments,
+                          GError **error)
 {
     if (!paths[ROM] && !paths[SOURCE] && !paths[PREVIEW])
         return fail(error, "title needs something to write: -o title.bin, --asm title.asm or --preview title.gif");
-    for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
-        if (!paths[i])
-            continue;
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++)
         for (unsigned item = 0; item < request->spec.item_count; item++)
             if (request->is_picture[item] && !output_spares_input(paths[i], request->spec.items[item].name, error))
                 return false;
-        g_autofree char *whole = g_canonicalize_filename(paths[i], NULL);
-        for (unsigned j = 0; j < i; j++) {
-            g_autofree char *other = paths[j] ? g_canonicalize_filename(paths[j], NULL) : NULL;
-            if (g_strcmp0(whole, other) == 0 && !g_str_equal(whole, "/dev/null"))
-                return fail(error, "%s is named for two outputs", paths[i]);
-        }
-        if (!can_write(paths[i], error))
-            return false;
-    }
-    return true;
+    return outputs_check(paths, OUTPUT_COUNT, arguments, error);
 }
 
 static bool load_pictures(TitleRequest *request, GError **error)
@@ -56,13 +34,13 @@ static bool load_pictures(TitleRequest *request, GError **error)
     return true;
 }
 
-static GBytes *record(const Title *title, Tv tv, const Arguments *arguments, GError **error)
+static bool record(const Title *title, Tv tv, const Arguments *arguments, Spool *spool, GError **error)
 {
     Cartridge cart;
     if (!cart_identify(&cart, g_bytes_get_data(title->rom, NULL), g_bytes_get_size(title->rom), "4K", error))
-        return NULL;
+        return false;
     Machine *machine = atari_machine_new(&cart, tv);
-    g_autoptr(GifWriter) writer = gif_writer_new(tv, 0);
+    g_autoptr(GifWriter) writer = gif_writer_new(spool, tv, 0);
     run_frames(machine, arguments, &(Recording){.gif = writer});
     machine->free(machine);
     return gif_writer_finish(writer, error);
@@ -74,23 +52,18 @@ static bool make(const Arguments *arguments, GError **error)
     if (!title_request_read(&request, arguments, error) || !frames_fit_gif(arguments, error))
         return false;
     const char *paths[OUTPUT_COUNT] = {request.rom_path, request.source_path, request.preview_path};
-    if (!load_pictures(&request, error) || !check_outputs(paths, &request, error))
+    if (!load_pictures(&request, error) || !check_outputs(paths, &request, arguments, error))
         return false;
     g_autoptr(Title) title = title_new(&request.spec, error);
-    g_autoptr(GBytes) preview = title && paths[PREVIEW] ? record(title, request.spec.tv, arguments, error) : NULL;
-    if (!title || (paths[PREVIEW] && !preview))
+    g_autoptr(Spool) preview = title && paths[PREVIEW] ? file_spool(paths[PREVIEW], error) : NULL;
+    if (!title || (paths[PREVIEW] && !(preview && record(title, request.spec.tv, arguments, preview, error))))
         return false;
     g_autoptr(GBytes) source = g_bytes_new_static(title->source, strlen(title->source));
-    GBytes *contents[OUTPUT_COUNT] = {title->rom, source, preview};
-    for (unsigned i = 0; i < OUTPUT_COUNT; i++)
-        if (paths[i] &&
-            !file_replace(paths[i], g_bytes_get_data(contents[i], NULL), g_bytes_get_size(contents[i]), error))
-            return false;
-    /* An output may be standard output, which then must hold nothing else. */
-    bool piped = false;
-    for (unsigned i = 0; i < OUTPUT_COUNT; i++)
-        piped = piped || !output_spares_input(paths[i], "/dev/stdout", NULL);
-    if (!piped)
+    const Replacement files[OUTPUT_COUNT] = {
+        {paths[ROM], .bytes = title->rom}, {paths[SOURCE], .bytes = source}, {paths[PREVIEW], .spool = preview}};
+    if (!files_replace(files, OUTPUT_COUNT, error))
+        return false;
+    if (!outputs_take_stdout(paths, OUTPUT_COUNT))
         printf("%sIn a game: %u bytes of ROM and up to %u of padding; %u bytes of RAM and %u of stack\n",
                title->description, title->rom_bytes, title->most_padding, title->ram_bytes, title->stack_bytes);
     return true;

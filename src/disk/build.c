@@ -1,11 +1,11 @@
 #include "disk/build.h"
 
 #include "base/file.h"
+#include "base/host.h"
 #include "disk/format.h"
 #include "disk/writer.h"
 
 #include <errno.h>
-#include <glib/gstdio.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -36,12 +36,6 @@ static void gathering_clear(Gathering *gathering)
     g_free(gathering->largest);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Gathering, gathering_clear)
-
-static bool is_same_file(const char *one, const char *other)
-{
-    GStatBuf a, b;
-    return g_stat(one, &a) == 0 && g_stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 /* A name that is not UTF-8 is taken to be Latin-1 already. */
 static char *amiga_path(const char *path, const char *origin, GError **error)
@@ -77,7 +71,7 @@ static bool add(Gathering *gathering, const char *path, GBytes *contents, uint64
     g_autofree char *key = g_ascii_strdown(latin, -1);
     char *rival;
     if (g_hash_table_lookup_extended(gathering->origins, key, NULL, (void **)&rival))
-        return (rival ? is_same_file(rival, origin) : !contents) ||
+        return (rival ? host_is_same_file(rival, origin) : !contents) ||
                fail(error, "%s and %s would both be %s on the disk, where letter case does not count; rename one",
                     rival ? rival : "a folder", origin, path);
     if (gathering->files->len == MAX_DATA_FILES)
@@ -121,7 +115,8 @@ static bool add_folder(Gathering *gathering, const char *host, const char *path,
         if (g_file_test(inner_host, G_FILE_TEST_IS_SYMLINK))
             return fail(error, "%s is a link; put what it leads to in its place, or name the folder's files one by one",
                         inner_host);
-        if (!is_same_file(inner_host, gathering->output) && !add_from_host(gathering, inner_host, inner_path, error))
+        if (!host_is_same_file(inner_host, gathering->output) &&
+            !add_from_host(gathering, inner_host, inner_path, error))
             return false;
     }
     return true;
@@ -129,15 +124,15 @@ static bool add_folder(Gathering *gathering, const char *host, const char *path,
 
 static bool add_from_host(Gathering *gathering, const char *host, const char *path, GError **error)
 {
-    GStatBuf status;
-    if (g_stat(host, &status) != 0)
+    HostFile file;
+    if (!host_look_at(host, &file))
         return fail(error, "cannot read %s: %s", host, g_strerror(errno));
-    if (S_ISDIR(status.st_mode))
+    if (file.kind == HOST_FOLDER)
         return add_folder(gathering, host, path, error);
-    if (is_same_file(host, gathering->output))
+    if (host_is_same_file(host, gathering->output))
         return fail(error, "%s is both a data file and the disk to write", host);
     /* What cannot fit is only measured. */
-    uint64_t size = (uint64_t)status.st_size;
+    uint64_t size = file.size;
     bool may_fit = gathering->blocks <= disk_free_blocks() && disk_blocks_for(size) <= disk_free_blocks();
     g_autoptr(GBytes) contents = may_fit ? file_read(host, size, error) : g_bytes_new(NULL, 0);
     return contents && add(gathering, path, contents, may_fit ? g_bytes_get_size(contents) : size, host, error);

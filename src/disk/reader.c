@@ -1,5 +1,6 @@
 #include "disk/reader.h"
 
+#include "base/search.h"
 #include "disk/build.h"
 #include "disk/format.h"
 
@@ -180,8 +181,7 @@ static bool has_own_loader(const uint8_t *disk, bool has_root)
 {
     static const uint8_t empty[BOOT_BLOCKS * BLOCK_BYTES - BOOT_CODE];
     const uint8_t *code = disk + BOOT_CODE;
-    return memcmp(code, empty, sizeof empty) != 0 &&
-           !memmem(code, sizeof empty, "dos.library", strlen("dos.library")) &&
+    return memcmp(code, empty, sizeof empty) != 0 && !bytes_find(code, sizeof empty, "dos.library") &&
            (boot_sum(disk) == UINT32_MAX || !has_root);
 }
 

@@ -1,10 +1,10 @@
 #include "fix/document.h"
 
 #include "base/file.h"
+#include "base/host.h"
 #include "base/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* What all the copies of a document share. Reference-counted, with g_rc_box. */
@@ -35,7 +35,7 @@ static void original_clear(void *data)
 {
     Original *original = data;
     g_free(original->path);
-    free(original->real_path);
+    g_free(original->real_path);
     g_bytes_unref(original->bytes);
     g_string_free(original->body, true);
     g_array_unref(original->starts);
@@ -87,7 +87,7 @@ Document *document_open(const char *path, GError **error)
     g_autoptr(Text) text = bytes ? text_new(bytes) : NULL;
     if (bytes && !text)
         fail(error, "%s is not source, and fix edits source", path);
-    char *real_path = text ? realpath(path, NULL) : NULL;
+    char *real_path = text ? host_real_path(path) : NULL;
     if (text && !real_path)
         fail(error, "cannot read %s: %s", path, g_strerror(errno));
     if (!real_path)

@@ -1,6 +1,6 @@
 #include "fix/revision.h"
 
-#include <stdlib.h>
+#include "base/host.h"
 
 static Revision *revision_empty(void)
 {
@@ -37,7 +37,7 @@ void revision_free(Revision *revision)
 
 static unsigned find_or_open(Revision *revision, const char *path)
 {
-    g_autofree char *real_path = realpath(path, NULL);
+    g_autofree char *real_path = host_real_path(path);
     for (unsigned i = 0; real_path && i < revision->documents->len; i++)
         if (g_str_equal(document_real_path(revision->documents->pdata[i]), real_path))
             return i + 1;

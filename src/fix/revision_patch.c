@@ -1,7 +1,8 @@
 /* A unified diff. To git and to patch a line ends at a line feed, whatever the file's encoding and line ends. */
 #include "fix/revision.h"
 
-#include <stdlib.h>
+#include "base/host.h"
+
 #include <string.h>
 
 enum { CONTEXT_LINES = 3 };
@@ -13,8 +14,9 @@ typedef struct {
 
 static size_t line_start(Side side, size_t at)
 {
-    const char *feed = at ? memrchr(side.bytes, '\n', at) : NULL;
-    return feed ? (size_t)(feed - side.bytes) + 1 : 0;
+    while (at > 0 && side.bytes[at - 1] != '\n')
+        at--;
+    return at;
 }
 
 static size_t line_end(Side side, size_t at)
@@ -145,7 +147,7 @@ static bool holds_edits(const char *folder, const Revision *revision)
 char *revision_patch(const Revision *revision, GString *out)
 {
     /* git refuses a name that climbs out of the folder or passes through a link. */
-    g_autofree char *folder = realpath(".", NULL);
+    g_autofree char *folder = host_real_path(".");
     bool is_here = folder && holds_edits(folder, revision);
     if (!is_here) {
         g_free(folder);

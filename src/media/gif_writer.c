@@ -12,7 +12,7 @@ typedef struct {
 } Box;
 
 struct GifWriter {
-    GByteArray *bytes;
+    Spool *spool;
     GifFileType *gif;
     bool failed;
     unsigned rate_hz, raw_rows;
@@ -26,14 +26,14 @@ struct GifWriter {
 
 static int append_bytes(GifFileType *gif, const GifByteType *bytes, int count)
 {
-    g_byte_array_append(gif->UserData, bytes, (unsigned)count);
+    spool_add(gif->UserData, bytes, (size_t)count);
     return count;
 }
 
-GifWriter *gif_writer_new(Tv tv, unsigned raw_rows)
+GifWriter *gif_writer_new(Spool *spool, Tv tv, unsigned raw_rows)
 {
     GifWriter *writer = g_new0(GifWriter, 1);
-    writer->bytes = g_byte_array_new();
+    writer->spool = spool;
     writer->rate_hz = tv == TV_PAL || raw_rows ? 50 : 60;
     writer->raw_rows = raw_rows;
     return writer;
@@ -43,7 +43,6 @@ void gif_writer_free(GifWriter *writer)
 {
     if (writer->gif)
         EGifCloseFile(writer->gif, NULL);
-    g_clear_pointer(&writer->bytes, g_byte_array_unref);
     g_free(writer->arriving);
     g_free(writer->held);
     g_free(writer->written);
@@ -75,7 +74,7 @@ static bool begin(GifWriter *writer, const Picture *picture)
         colours[i] = gif_colour(picture->palette, (uint16_t)i);
     ColorMapObject map = {.ColorCount = GIF_COLOURS, .BitsPerPixel = COLOUR_BITS, .Colors = colours};
     static const char LOOPING[] = "NETSCAPE2.0", FOR_EVER[] = {1, 0, 0};
-    GifFileType *gif = writer->gif = EGifOpen(writer->bytes, append_bytes, NULL);
+    GifFileType *gif = writer->gif = EGifOpen(writer->spool, append_bytes, NULL);
     if (!gif)
         return false;
     EGifSetGifVersion(gif, true);
@@ -228,21 +227,16 @@ void gif_writer_add(GifWriter *writer, const Picture *picture)
 
 bool gif_writer_is_full(const GifWriter *writer)
 {
-    return writer->bytes->len > MAX_GIF_BYTES;
+    return spool_size(writer->spool) > MAX_GIF_BYTES || spool_has_failed(writer->spool);
 }
 
-GBytes *gif_writer_finish(GifWriter *writer, GError **error)
+bool gif_writer_finish(GifWriter *writer, GError **error)
 {
-    if (gif_writer_is_full(writer)) {
-        fail(error, "the GIF passes the limit of %d MiB after %u frames", MAX_GIF_BYTES >> 20, writer->frames);
-        return NULL;
-    }
+    if (spool_size(writer->spool) > MAX_GIF_BYTES)
+        return fail(error, "the GIF passes the limit of %d MiB after %u frames", MAX_GIF_BYTES >> 20, writer->frames);
     /* Half a pair would show half of a picture that flickers, so it counts only if there is nothing else. */
     if (!writer->holding)
         hold_arriving(writer, 1);
-    if (writer->failed || !write_held(writer) || !EGifCloseFile(g_steal_pointer(&writer->gif), NULL)) {
-        fail(error, "there is not enough memory for the GIF");
-        return NULL;
-    }
-    return g_byte_array_free_to_bytes(g_steal_pointer(&writer->bytes));
+    return (!writer->failed && write_held(writer) && EGifCloseFile(g_steal_pointer(&writer->gif), NULL)) ||
+           fail(error, "there is not enough memory for the GIF");
 }

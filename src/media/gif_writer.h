@@ -1,7 +1,7 @@
 /* Records a machine's frames as an animated GIF. */
 #pragma once
 
-#include "base/failure.h"
+#include "base/spool.h"
 #include "machine/machine.h"
 
 enum { MAX_RECORDED_FRAMES = 36000, MAX_GIF_BYTES = 512 << 20 };
@@ -13,12 +13,12 @@ typedef struct GifWriter GifWriter;
  * Amiga's frames are not blended, and on NTSC some are dropped.
  *
  * If `raw_rows` is not 0, every frame is kept as it is, a row a scanline. A 2600's is cut to that many rows. */
-GifWriter *gif_writer_new(Tv tv, unsigned raw_rows);
+GifWriter *gif_writer_new(Spool *spool, Tv tv, unsigned raw_rows);
 void gif_writer_free(GifWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GifWriter, gif_writer_free)
 
 void gif_writer_add(GifWriter *writer, const Picture *picture);
 /* If so, add no more: the file will be refused. */
 bool gif_writer_is_full(const GifWriter *writer);
-/* The file. Call it once, after one frame or more. */
-GBytes *gif_writer_finish(GifWriter *writer, GError **error);
+/* Completes the file in the spool. Call it once, after one frame or more. */
+bool gif_writer_finish(GifWriter *writer, GError **error);

@@ -1,11 +1,10 @@
 #include "media/screenshot.h"
 
-#include "base/file.h"
 #include "media/view.h"
 
 #include <png.h>
 
-bool screenshot_save(const char *path, const Picture *picture, bool raw, GError **error)
+GBytes *screenshot_png(const Picture *picture, bool raw, GError **error)
 {
     View view = view_of(picture, raw);
     png_image image = {
@@ -23,7 +22,8 @@ bool screenshot_save(const char *path, const Picture *picture, bool raw, GError 
     }
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     g_autofree void *bytes = g_malloc(size);
-    if (!png_image_write_to_memory(&image, bytes, &size, false, rgb, 0, NULL))
-        return fail(error, "%s: %s", path, image.message);
-    return file_replace(path, bytes, size, error);
+    if (png_image_write_to_memory(&image, bytes, &size, false, rgb, 0, NULL))
+        return g_bytes_new_take(g_steal_pointer(&bytes), size);
+    fail(error, "cannot make the PNG: %s", image.message);
+    return NULL;
 }

@@ -3,5 +3,5 @@
 #include "base/failure.h"
 #include "machine/machine.h"
 
-/* Writes a PNG of what a television shows or, if `raw`, a row a scanline at the machine's finest pixel. */
-bool screenshot_save(const char *path, const Picture *picture, bool raw, GError **error);
+/* A PNG file of what a television shows or, if `raw`, a row a scanline at the machine's finest pixel. */
+GBytes *screenshot_png(const Picture *picture, bool raw, GError **error);

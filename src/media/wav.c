@@ -1,9 +1,5 @@
 #include "media/wav.h"
 
-#include "base/file.h"
-
-#include <string.h>
-
 enum { FORMAT_PCM = 1, SAMPLE_BYTES = sizeof(int16_t) };
 
 /* Little-endian, and free of padding. */
@@ -20,38 +16,22 @@ typedef struct {
 } Header;
 G_STATIC_ASSERT(sizeof(Header) == 44);
 
-struct Wav {
-    GByteArray *file;
-    unsigned rate_hz, channels;
-};
-
-Wav *wav_new(void)
-{
-    Wav *wav = g_new0(Wav, 1);
-    wav->file = g_byte_array_set_size(g_byte_array_new(), sizeof(Header));
-    return wav;
-}
-
-void wav_free(Wav *wav)
-{
-    g_byte_array_unref(wav->file);
-    g_free(wav);
-}
-
 void wav_add(Wav *wav, const Sound *sound)
 {
+    if (spool_size(wav->spool) == 0)
+        spool_add(wav->spool, &(Header){0}, sizeof(Header));
     wav->rate_hz = sound->rate_hz;
     wav->channels = sound->channels;
-    size_t start = wav->file->len, count = sound->count * sound->channels;
-    g_byte_array_set_size(wav->file, (unsigned)(start + count * SAMPLE_BYTES));
-    int16_t *samples = (int16_t *)(wav->file->data + start);
+    size_t count = sound->count * sound->channels;
+    g_autofree int16_t *samples = g_new(int16_t, count);
     for (size_t i = 0; i < count; i++)
         samples[i] = GINT16_TO_LE(sound->samples[i]);
+    spool_add(wav->spool, samples, count * SAMPLE_BYTES);
 }
 
-bool wav_save(Wav *wav, const char *path, GError **error)
+void wav_finish(const Wav *wav)
 {
-    uint32_t size = wav->file->len, block_bytes = wav->channels * SAMPLE_BYTES;
+    uint32_t size = (uint32_t)spool_size(wav->spool), block_bytes = wav->channels * SAMPLE_BYTES;
     Header header = {
         .riff = {'R', 'I', 'F', 'F'},
         .riff_size = GUINT32_TO_LE(size - offsetof(Header, wave)),
@@ -67,6 +47,5 @@ bool wav_save(Wav *wav, const char *path, GError **error)
         .data_name = {'d', 'a', 't', 'a'},
         .data_size = GUINT32_TO_LE(size - sizeof header),
     };
-    memcpy(wav->file->data, &header, sizeof header);
-    return file_replace(path, wav->file->data, size, error);
+    spool_set_head(wav->spool, &header, sizeof header);
 }

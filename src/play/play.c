@@ -1,5 +1,6 @@
 #include "play/play.h"
 
+#include "base/file.h"
 #include "media/screenshot.h"
 #include "play/hands.h"
 #include "play/notes.h"
@@ -71,7 +72,8 @@ static void take_screenshot(Player *player)
         path = g_strdup_printf("%s-%u-%u.png", stem, take->frame, copy);
     }
     g_autoptr(GError) error = NULL;
-    bool saved = screenshot_save(path, &take->picture, false, &error);
+    g_autoptr(GBytes) png = screenshot_png(&take->picture, false, &error);
+    bool saved = png && files_replace(&(Replacement){path, .bytes = png}, 1, &error);
     remark(player, saved ? g_strdup_printf("wrote %s", path) : g_strdup(error->message));
 }
 
@@ -142,6 +144,7 @@ static void take_events(Player *player)
         act(player, hands_take_event(&player->hands, &event));
         player->needs_drawing = true;
     }
+    player->quitting |= signals_are_waiting(player->options->hold);
 }
 
 /* Returns how long it lasts. */

@@ -1,6 +1,7 @@
 /* A session in a window, at the machine's own pace. */
 #pragma once
 
+#include "base/host.h"
 #include "play/session.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     unsigned last_frame;
     /* For the terminal: a file was written, or something does not work and play goes on without it. */
     void (*remark)(const char *text);
+    const SignalHold *hold; /* made before the session started its threads */
 } PlayOptions;
 
 /* Returns when the window is closed, the process is told to end, or the last frame has run. */

@@ -1,8 +1,8 @@
 #include "play/sdl.h"
 
-#include <dlfcn.h>
+#include "base/host.h"
 
-#define LIBRARY_NAME "libSDL2-2.0.so.0"
+#include <gmodule.h>
 
 #define LOCATE_SDL_FUNCTION(name) {"SDL_" #name, offsetof(Sdl, name)},
 static const struct {
@@ -13,12 +13,12 @@ static const struct {
 /* It is never unloaded: the drivers that it starts leave handlers to run at exit. */
 static bool load(Sdl *sdl, GError **error)
 {
-    sdl->library = dlopen(LIBRARY_NAME, RTLD_NOW);
+    GModule *library = g_module_open(HOST_SDL_LIBRARY, G_MODULE_BIND_LOCAL);
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
-        void *function = sdl->library ? dlsym(sdl->library, FUNCTIONS[i].name) : NULL;
-        if (!function) {
+        void *function = NULL;
+        if (!library || !g_module_symbol(library, FUNCTIONS[i].name, &function)) {
             fail(error, "play needs SDL 2.0.12 or later; on Debian or Ubuntu run `sudo apt install libsdl2-2.0-0` (%s)",
-                 dlerror());
+                 g_module_error());
             return false;
         }
         memcpy((char *)sdl + FUNCTIONS[i].offset, &function, sizeof function);

@@ -25,7 +25,6 @@
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is declared */
 #define DECLARE_SDL_FUNCTION(name) __typeof__(SDL_##name) *name;
 typedef struct {
-    void *library;
     FOR_EACH_SDL_FUNCTION(DECLARE_SDL_FUNCTION)
 } Sdl;
 

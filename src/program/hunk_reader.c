@@ -1,6 +1,7 @@
 #include "program/hunk_reader.h"
 
 #include "base/big_endian.h"
+#include "base/search.h"
 #include "program/amiga_image.h"
 #include "program/hunk_format.h"
 #include "program/hunk_lines.h"
@@ -50,7 +51,7 @@ static uint32_t take_number(Reader *reader, unsigned width)
 static const char *take_name(Reader *reader, uint32_t long_words)
 {
     const char *name = (const char *)take(reader, 4ULL * long_words);
-    return name ? arena_text(reader->program->arena, name, strnlen(name, 4UL * long_words)) : "";
+    return name ? arena_text(reader->program->arena, name, length_up_to(name, 4UL * long_words)) : "";
 }
 
 /* header: 0 (no resident libraries), table size, first hunk, last hunk, a size for each hunk */

@@ -22,7 +22,7 @@ struct Listing {
 Listing *listing_open(const char *path)
 {
     Listing *listing = g_new0(Listing, 1);
-    listing->file = fopen(path, "rbe");
+    listing->file = fopen(path, "rb");
     listing->code = g_string_new(NULL);
     return listing;
 }

@@ -1,6 +1,7 @@
 #include "program/project.h"
 
-#include <stdlib.h>
+#include "base/host.h"
+
 #include <string.h>
 
 struct Project {
@@ -10,11 +11,6 @@ struct Project {
     GHashTable *spelt; /* folder -> (name in lower case -> name), so that each folder is listed once */
     FileWatch *watch;
 };
-
-static char *real_path(const char *path)
-{
-    return realpath(path, NULL); /* GLib allocates with malloc, so g_free takes this */
-}
 
 /* The part of `path` below `folder`, or NULL if it is elsewhere. Both are real paths. */
 static const char *path_below(const char *folder, const char *path)
@@ -33,7 +29,7 @@ static bool is_shared(const char *folder)
 {
     const char *const shared[] = {g_get_home_dir(), g_get_tmp_dir(), "/tmp", "/var/tmp"};
     for (size_t i = 0; i < G_N_ELEMENTS(shared); i++) {
-        g_autofree char *real = real_path(shared[i]);
+        g_autofree char *real = host_real_path(shared[i]);
         if (real && path_below(folder, real))
             return true;
     }
@@ -55,7 +51,7 @@ static bool is_repository(const char *folder)
  * in either case to the current folder if that is higher. */
 static unsigned levels_above(const char *source_folder)
 {
-    g_autofree char *current = real_path(".");
+    g_autofree char *current = host_real_path(".");
     g_autofree char *folder = g_strdup(source_folder);
     unsigned levels = 0;
     bool in_repository = false;
@@ -87,7 +83,7 @@ static char *join(const char *folder, const char *part)
 
 static void add_root(Project *project, const char *folder)
 {
-    char *real = real_path(folder);
+    char *real = host_real_path(folder);
     if (real)
         g_ptr_array_add(project->roots, real);
 }
@@ -108,7 +104,7 @@ Project *project_new(const char *source_path, const LoadOptions *options)
         g_ptr_array_add(project->nearby, folder);
     }
     add_root(project, folder);
-    g_autofree char *current = real_path(".");
+    g_autofree char *current = host_real_path(".");
     if (current && project_admits(project, current, NULL))
         g_ptr_array_add(project->nearby, g_strdup("."));
 
@@ -194,7 +190,7 @@ char *project_find_nearby(Project *project, const char *name, const char *includ
 
 bool project_admits(const Project *project, const char *path, GError **error)
 {
-    g_autofree char *real = real_path(path);
+    g_autofree char *real = host_real_path(path);
     for (unsigned i = 0; real && i < project->roots->len; i++) {
         const char *below = path_below(project->roots->pdata[i], real);
         /* Hidden files are where keys and settings are kept. */

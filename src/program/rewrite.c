@@ -1,6 +1,8 @@
 /* Writes the copy of one source file, a line at a time. */
 #include "program/stage_private.h"
 
+#include "base/search.h"
+
 #include <string.h>
 
 enum { MAX_CODE_BYTES = DASM_LINE_BYTES - 24 }; /* leaves room for STAGE_ARGUMENT_PREFIX */
@@ -79,7 +81,7 @@ static const char *piece_end(const char *start, bool is_hex)
     while (*end && end - start < PIECE_BYTES) {
         if (is_hex) {
             end += strspn(end, " \t");
-            end += strnlen(end, 2);
+            end += length_up_to(end, 2);
         } else {
             end = statement_item_end(end + (*end == ','));
         }

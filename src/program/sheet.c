@@ -1,5 +1,7 @@
 #include "program/sheet.h"
 
+#include "base/search.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,5 +31,5 @@ Row *sheet_row(const Sheet *sheet, unsigned listed)
 
 bool row_is_annotated(const Row *row)
 {
-    return row && strchr(row->text, ':') && strcasestr(row->text, "rastertime:");
+    return row && strchr(row->text, ':') && find_any_case(row->text, "rastertime:");
 }

@@ -1,11 +1,11 @@
 #include "program/sidecar.h"
 
 #include "base/file.h"
+#include "base/host.h"
 #include "program/assemble.h"
 #include "program/layout.h"
 #include "program/project.h"
 
-#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,8 +29,8 @@ static char *find_companion(const char *rom_path, const char *extension)
     for (size_t i = 0; i < G_N_ELEMENTS(stems); i++) {
         g_autofree char *name = g_strdup_printf("%.*s.%s", (int)stems[i], base, extension);
         g_autofree char *path = project_find(folder, name);
-        GStatBuf status;
-        if (path && g_stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= MAX_LISTING_BYTES)
+        HostFile file;
+        if (path && host_look_at(path, &file) && file.kind == HOST_FILE && file.size <= MAX_LISTING_BYTES)
             return g_steal_pointer(&path);
     }
     return NULL;

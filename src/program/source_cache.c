@@ -1,6 +1,7 @@
 #include "program/source_cache.h"
 
 #include "base/file.h"
+#include "base/search.h"
 #include "link/object.h"
 #include "program/project.h"
 
@@ -89,7 +90,7 @@ static char *shortened(const char *path)
 
 const Source *source_cache_open(SourceCache *cache, const char *name)
 {
-    g_autofree char *cut = g_strndup(name, strnlen(name, MAX_PATH_BYTES)), *key = key_of(cut);
+    g_autofree char *cut = g_strndup(name, length_up_to(name, MAX_PATH_BYTES)), *key = key_of(cut);
     if (!g_hash_table_contains(cache->by_name, key)) {
         g_autofree char *path = cache->entries->len < MAX_SOURCES ? find_source(cache, cut) : NULL;
         g_autoptr(GBytes) contents = path ? file_read(path, MAX_SOURCE_BYTES, NULL) : NULL;
@@ -140,8 +141,7 @@ void source_cache_annotate(SourceCache *cache)
 {
     for (unsigned i = 0; i < cache->entries->len; i++) {
         const Source *source = cache->entries->pdata[i];
-        if (source->text && !source->shipped &&
-            memmem(source->text->bytes, source->text->size, ANNOTATION_MARK, strlen(ANNOTATION_MARK)))
+        if (source->text && !source->shipped && bytes_find(source->text->bytes, source->text->size, ANNOTATION_MARK))
             annotate(cache, source);
     }
 }

@@ -2,8 +2,8 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FILES = 4000, MAX_INCDIRS = 100, MAX_INCLUDE_DEPTH = 50 };
@@ -39,7 +39,7 @@ static const char *shipped_header(const char *name, char **shown)
 
 GBytes *stage_read(const char *path, const LoadOptions *options, GError **error)
 {
-    g_autofree char *real = options->drafts ? realpath(path, NULL) : NULL;
+    g_autofree char *real = options->drafts ? host_real_path(path) : NULL;
     GBytes *draft = real ? g_hash_table_lookup(options->drafts, real) : NULL;
     return draft ? g_bytes_ref(draft) : file_read(path, MAX_SOURCE_BYTES, error);
 }

@@ -1,5 +1,6 @@
 #include "prove/intent.h"
 
+#include "base/search.h"
 #include "check/atari/idioms.h"
 #include "check/atari/timer.h"
 
@@ -190,9 +191,9 @@ static bool take_item(Reader *reader, Intent *intent)
  * Returns how many items there are, or -1 if one is not understood. */
 static int read_comment(const Target *target, const SourceLine *line, Intent *intent)
 {
-    const char *mark = strcasestr(line_comment(line), "rastertime:");
+    const char *mark = find_any_case(line_comment(line), "rastertime:");
     int count = 0;
-    for (Reader reader = {mark, target, line}; reader.at && (reader.at = strcasestr(reader.at, "assume"));) {
+    for (Reader reader = {mark, target, line}; reader.at && (reader.at = find_any_case(reader.at, "assume"));) {
         /* Elsewhere it is a word of a remark. */
         const char *before = reader.at;
         while (g_ascii_isspace(*--before))

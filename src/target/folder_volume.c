@@ -3,8 +3,8 @@
 #include "target/folder_volume.h"
 
 #include "base/file.h"
+#include "base/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* More than any Amiga of ours could hold. A file that would exceed it is not found. */
@@ -71,7 +71,7 @@ static bool lies_inside(const char *path, const char *root)
 
 static const Node *load(FolderVolume *self, const char *host_path)
 {
-    g_autofree char *path = realpath(host_path, NULL);
+    g_autofree char *path = host_real_path(host_path);
     if (!path || !lies_inside(path, self->root))
         return NULL;
     Node *node = g_hash_table_lookup(self->nodes, path);
@@ -144,7 +144,7 @@ static void free_volume(Volume *volume)
     FolderVolume *self = (FolderVolume *)volume;
     g_hash_table_unref(self->nodes);
     g_mutex_clear(&self->mutex);
-    free(self->root);
+    g_free(self->root);
     g_free(self);
 }
 
@@ -153,7 +153,7 @@ Volume *folder_volume_new(const char *folder, FileWatch *watch)
     FolderVolume *self = g_new0(FolderVolume, 1);
     self->volume = (Volume){find, list, free_volume};
     self->watch = watch;
-    self->root = realpath(folder, NULL);
+    self->root = host_real_path(folder);
     self->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_node);
     g_mutex_init(&self->mutex);
     return &self->volume;

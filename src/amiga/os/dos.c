@@ -1,6 +1,8 @@
 /* dos.library: the console, and a write-protected volume whose root is the program's folder. */
 #include "amiga/os/rom.h"
 
+#include "base/search.h"
+
 #include <string.h>
 
 enum { MODE_NEWFILE = 1006, OFFSET_BEGINNING = -1, OFFSET_CURRENT = 0, BLOCK_SIZE = 512 };
@@ -297,7 +299,7 @@ static bool describe(System *system, const char *path)
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     guest_clear(system, block, FIB_SIZEOF);
     guest_set_long(system, block + FIB_DIRENTRYTYPE, type);
-    guest_write(system, block + FIB_FILENAME, name, (uint32_t)strnlen(name, FIB_FILENAME_SIZE - 1));
+    guest_write(system, block + FIB_FILENAME, name, (uint32_t)length_up_to(name, FIB_FILENAME_SIZE - 1));
     guest_set_long(system, block + FIB_ENTRYTYPE, type);
     guest_set_long(system, block + FIB_SIZE, (uint32_t)entry.size);
     guest_set_long(system, block + FIB_NUMBLOCKS, (uint32_t)((entry.size + BLOCK_SIZE - 1) / BLOCK_SIZE));

@@ -2,6 +2,7 @@
 
 #include "atari/cost.h"
 #include "atari/tia.h"
+#include "base/search.h"
 #include "check/report.h"
 
 #include <string.h>
@@ -231,7 +232,7 @@ bool comment_counts_crossing(const SourceLine *line, Instruction instruction)
     Count count;
     if (count_parse(comment, &count) && count_has_crossing(&count, instruction))
         return true;
-    return strcasestr(comment, "cross") &&
+    return find_any_case(comment, "cross") &&
            g_regex_match_simple("(?<!not |n't |no |never )\\b(page[ -]?)?cross(es|ing|ed)\\b", comment,
                                 G_REGEX_CASELESS, 0);
 }

@@ -1,6 +1,7 @@
 #include "program/c/c_program.h"
 
 #include "base/file.h"
+#include "base/search.h"
 #include "program/amiga_source.h"
 #include "program/c/compile.h"
 #include "program/c/elf_reader.h"
@@ -47,7 +48,7 @@ static bool is_c(const char *path, GBytes *contents)
     const char *bytes = g_bytes_get_data(contents, &size);
     if (has_suffix(path, ".c"))
         return true;
-    if (size == 0 || !memmem(bytes, size, "main", strlen("main")))
+    if (size == 0 || !bytes_find(bytes, size, "main"))
         return false;
     g_autoptr(GRegex) main = g_regex_new("^(int|void)\\s+main\\s*\\(", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     return g_regex_match_full(main, bytes, (gssize)size, 0, 0, NULL, NULL);

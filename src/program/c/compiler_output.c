@@ -1,6 +1,7 @@
 #include "program/c/compiler_output.h"
 
 #include "base/file.h"
+#include "base/search.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static unsigned line_that_includes(const char *includer, const char *header)
     g_autoptr(Text) text = contents ? text_new(contents) : NULL;
     g_autofree char *name = g_path_get_basename(header);
     for (unsigned i = 0; text && i < text->lines->len; i++)
-        if (strstr(text->lines->pdata[i], "include") && strcasestr(text->lines->pdata[i], name))
+        if (strstr(text->lines->pdata[i], "include") && find_any_case(text->lines->pdata[i], name))
             return i + 1;
     return 0;
 }
@@ -61,7 +62,7 @@ static bool read_headers(Unit *unit, char **lines)
 /* gcc's quotes depend on the locale. */
 static char *plain_message(const char *text)
 {
-    g_autofree char *cut = g_strndup(text, strnlen(text, MAX_MESSAGE_BYTES)), *valid = g_utf8_make_valid(cut, -1);
+    g_autofree char *cut = g_strndup(text, length_up_to(text, MAX_MESSAGE_BYTES)), *valid = g_utf8_make_valid(cut, -1);
     GString *message = g_string_new(valid);
     g_string_replace(message, "\u2018", "'", 0);
     g_string_replace(message, "\u2019", "'", 0);

@@ -1,5 +1,7 @@
 #include "program/c/reach.h"
 
+#include "base/search.h"
+
 #include <string.h>
 
 #define VERSION_MARK "$VER:"
@@ -70,7 +72,7 @@ static void follow(const Reach *reach, GArray *pending, const Object *object, co
 /* The Version command looks through the file for its string, to which no code refers. */
 static bool holds_version(const Section *section)
 {
-    return section->bytes->len && memmem(section->bytes->data, section->bytes->len, VERSION_MARK, strlen(VERSION_MARK));
+    return section->bytes->len && bytes_find(section->bytes->data, section->bytes->len, VERSION_MARK);
 }
 
 Reach reach_of(const GPtrArray *objects, GHashTable *optional)
