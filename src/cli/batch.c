@@ -25,22 +25,16 @@ static void judge_file(Job *job, Batch *batch)
     job->caveat = g_strdup(program_caveat(target->program));
 }
 
-static void work(void *job, void *context)
-{
-    Batch *batch = context;
-    judge_file(job, batch);
-    g_mutex_lock(&batch->lock);
-    ((Job *)job)->done = true;
-    g_cond_signal(&batch->job_done);
-    g_mutex_unlock(&batch->lock);
-}
+typedef struct {
+    Batch *batch;
+    Job *jobs;
+    unsigned count, printed;
+    Status worst;
+    GMutex lock;
+} Queue;
 
-static Status print_when_done(Job *job, Batch *batch)
+static Status print_job(Job *job, Batch *batch)
 {
-    g_mutex_lock(&batch->lock);
-    while (!job->done)
-        g_cond_wait(&batch->job_done, &batch->lock);
-    g_mutex_unlock(&batch->lock);
     progress_erase(&batch->progress);
     if (job->caveat)
         complain("%s", job->caveat);
@@ -57,26 +51,31 @@ static Status print_when_done(Job *job, Batch *batch)
 }
 
 /* Results come out in the order of the files, however the work is spread. */
+static void work(void *context, G_GNUC_UNUSED unsigned thread, unsigned index)
+{
+    Queue *queue = context;
+    Job *job = &queue->jobs[index];
+    job->path = queue->batch->arguments->files[index];
+    job->output = g_string_new(NULL);
+    judge_file(job, queue->batch);
+    g_mutex_lock(&queue->lock);
+    job->done = true;
+    while (queue->printed < queue->count && queue->jobs[queue->printed].done) {
+        Status status = print_job(&queue->jobs[queue->printed++], queue->batch);
+        queue->worst = MAX(queue->worst, status);
+    }
+    g_mutex_unlock(&queue->lock);
+}
+
 static Status judge_files(Batch *batch)
 {
     unsigned count = g_strv_length(batch->arguments->files);
     progress_start(&batch->progress, (uint64_t)count * batch->arguments->frames);
     g_autofree Job *jobs = g_new0(Job, count);
-    GThreadPool *pool = count > 1 ? g_thread_pool_new(work, batch, (int)batch->threads, false, NULL) : NULL;
-    for (unsigned i = 0; i < count; i++) {
-        jobs[i] = (Job){.path = batch->arguments->files[i], .output = g_string_new(NULL)};
-        if (pool)
-            g_thread_pool_push(pool, &jobs[i], NULL);
-        else
-            work(&jobs[i], batch);
-    }
-    Status worst = STATUS_CLEAN;
-    for (unsigned i = 0; i < count; i++) {
-        Status status = print_when_done(&jobs[i], batch);
-        worst = MAX(worst, status);
-    }
-    if (pool)
-        g_thread_pool_free(pool, false, true);
+    Queue queue = {batch, jobs, .count = count};
+    parallel_for(&batch->cores, count, work, &queue);
+    g_mutex_clear(&queue.lock);
+    Status worst = queue.worst;
     if (batch->for_sarif) {
         g_autoptr(GString) log = g_string_new(NULL);
         sarif_write(batch->for_sarif->str, RASTERTIME_VERSION, worst != STATUS_FAILED, log);
@@ -134,7 +133,7 @@ bool batch_parse(Batch *batch, Arguments *arguments, const Command *command, str
         arguments->status = complain("--explore plays the game itself, so it does not go with --input");
     batch->arguments = arguments;
     batch->seconds = seconds;
-    batch->threads = (unsigned)threads;
+    batch->cores.spare = threads - 1;
     return arguments->status == STATUS_CLEAN;
 }
 
@@ -179,6 +178,6 @@ void batch_explore(Batch *batch, const Target *target, Report *report)
     CheckOptions options = batch_check_options(batch);
     if (batch_explores(batch))
         explore(target, &options,
-                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), batch->threads, progress_explore, &batch->progress},
+                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), &batch->cores, progress_explore, &batch->progress},
                 report);
 }

@@ -1,6 +1,7 @@
 /* For the commands that judge each of several files: their options, threads and order of output. */
 #pragma once
 
+#include "base/parallel.h"
 #include "check/check.h"
 #include "cli/cli.h"
 
@@ -15,11 +16,9 @@ struct Batch {
     void *context; /* the command's own */
     bool json, strict, colour;
     int seconds; /* of --explore, or -1 */
-    unsigned threads;
+    Cores cores;
     GString *for_sarif; /* if not NULL, gathers the JSON, which is then written as one log */
     Progress progress;
-    GMutex lock;
-    GCond job_done;
 };
 
 /* `own` has the command's further options, and may be NULL. */

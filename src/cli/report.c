@@ -20,7 +20,7 @@ static Report *write_page(Batch *batch, const Target *target, bool proves, GStri
     CheckOptions options = batch_check_options(batch);
     /* A longer run is the check's to make: it would add nothing to what is proved. */
     Proving proving = {
-        target, {{MIN(arguments->frames, REPORT_COMMAND.default_frames), .input = arguments->input}, .threads = 1}};
+        target, {{MIN(arguments->frames, REPORT_COMMAND.default_frames), .input = arguments->input}, .cores = NULL}};
     GThread *prover =
         proves && target->platform == PLATFORM_ATARI2600 ? g_thread_new("prove", prove_aside, &proving) : NULL;
     g_autoptr(Dossier) dossier = dossier_new(target, batch_explores(batch));

@@ -126,7 +126,7 @@ static bool scout(Brief *brief, const Target *target)
 {
     const CheckOptions *options = &brief->options->check;
     g_autoptr(Report) report = check_target(target, options);
-    explore(target, options, &(ExploreOptions){.threads = g_get_num_processors()}, report);
+    explore(target, options, &(ExploreOptions){.cores = &(Cores){(int)g_get_num_processors() - 1}}, report);
     bool is_new = false, crosses = false;
     for (unsigned i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];

@@ -84,7 +84,7 @@ static Report *run_trial(const Target *target, const InputScript *input, const P
     check.input = input;
     Report *report = check_target(target, &check);
     if (options->explore_seconds && strcmp(input_script_spec(input), "none") == 0)
-        explore(target, &check, &(ExploreOptions){options->explore_seconds, .threads = options->threads}, report);
+        explore(target, &check, &(ExploreOptions){options->explore_seconds, .cores = options->cores}, report);
     for (unsigned i = 0; i < report->findings->len; i++) {
         Finding *finding = report->findings->pdata[i];
         if (!is_about_timing(finding) || is_known(violations, finding))

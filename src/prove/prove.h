@@ -1,6 +1,7 @@
 /* Timing verdicts for a 2600 program, for every input and every state at power-on. */
 #pragma once
 
+#include "base/parallel.h"
 #include "check/check.h"
 #include "prove/range.h"
 
@@ -44,7 +45,8 @@ typedef struct {
 typedef struct {
     /* For the runs that look for a violation of what is not proved. With no `input`, it tries several of its own. */
     CheckOptions check;
-    unsigned explore_seconds, threads; /* it then plays the game for this long, which may be 0 */
+    unsigned explore_seconds; /* it then plays the game for this long, which may be 0 */
+    Cores *cores;
 } ProveOptions;
 
 /* The proof refers to the target and the input script, which must outlive it. */

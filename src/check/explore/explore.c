@@ -1,6 +1,5 @@
 #include "check/explore/explore.h"
 
-#include "base/parallel.h"
 #include "check/amiga/playground.h"
 #include "check/atari/playground.h"
 #include "check/budget.h"
@@ -31,6 +30,7 @@ typedef struct {
 typedef struct {
     const Target *target;
     const CheckOptions *options;
+    Cores *cores;
     GArray *games, *discoveries;
     unsigned minimising_frames;
 } Explorer;
@@ -51,6 +51,12 @@ static uint64_t play(Search *search, const Playground *playground, const Explore
     return frames;
 }
 
+static int by_length(const void *one, const void *other)
+{
+    return (int)((const Game *)one)->frames - (int)((const Game *)other)->frames;
+}
+
+/* The shortest come first, since a finding is cut down from the first game that shows it. */
 static void choose_games(Explorer *explorer, Search *search, uint64_t budget_frames)
 {
     Game game = {0};
@@ -59,12 +65,14 @@ static void choose_games(Explorer *explorer, Search *search, uint64_t budget_fra
         g_array_append_val(explorer->games, game);
         frames += MAX(game.frames, explorer->options->frames);
     }
+    g_array_sort(explorer->games, by_length);
 }
 
+/* From the longest down, so that the cores finish together. */
 static void judge_game(void *context, G_GNUC_UNUSED unsigned thread, unsigned index)
 {
     Explorer *explorer = context;
-    Game *game = &g_array_index(explorer->games, Game, index);
+    Game *game = &g_array_index(explorer->games, Game, explorer->games->len - 1 - index);
     game->verdict = verdict_new(explorer->target, explorer->options, game->route, game->frames);
 }
 
@@ -112,7 +120,8 @@ static void minimise_discovery(void *context, G_GNUC_UNUSED unsigned thread, uns
     Explorer *explorer = context;
     Discovery *found = &g_array_index(explorer->discoveries, Discovery, index);
     unsigned budget = explorer->minimising_frames / (found->finding->severity == SEVERITY_ERROR ? 1 : 4);
-    found->simplest = minimise(explorer->target, explorer->options, found->source->route, found->finding, budget);
+    found->simplest =
+        minimise(explorer->target, explorer->options, found->source->route, found->finding, budget, explorer->cores);
 }
 
 static void adopt_discovery(Report *report, const Discovery *found)
@@ -140,20 +149,21 @@ void explore(const Target *target, const CheckOptions *options, const ExploreOpt
     Playground *playground =
         (target->platform == PLATFORM_AMIGA500 ? amiga_playground_new : atari_playground_new)(target);
     Search *search =
-        search_new(playground, options->frames, how->seconds ? LONGEST_ASKED_FRAMES : LONGEST_FRAMES, how->threads);
+        search_new(playground, options->frames, how->seconds ? LONGEST_ASKED_FRAMES : LONGEST_FRAMES, how->cores);
     uint64_t frames = report->explored.frames = play(search, playground, how);
     playground->summarise(playground, search_marks(search), report);
 
     g_autoptr(GArray) games = g_array_new(false, false, sizeof(Game));
     g_autoptr(GArray) discoveries = g_array_new(false, false, sizeof(Discovery));
-    Explorer explorer = {target, options, games, discoveries, (unsigned)MIN(frames, 10 * LONGEST_ASKED_FRAMES)};
+    Explorer explorer = {target, options,     how->cores,
+                         games,  discoveries, (unsigned)MIN(frames, 10 * LONGEST_ASKED_FRAMES)};
     choose_games(&explorer, search, frames / JUDGING_SHARE);
     search_free(search);
     playground->free(playground);
 
-    parallel_for(how->threads, games->len, judge_game, &explorer);
+    parallel_for(how->cores, games->len, judge_game, &explorer);
     collect_discoveries(&explorer, report);
-    parallel_for(how->threads, discoveries->len, minimise_discovery, &explorer);
+    parallel_for(how->cores, discoveries->len, minimise_discovery, &explorer);
     for (unsigned i = 0; i < discoveries->len; i++) {
         adopt_discovery(report, &g_array_index(discoveries, Discovery, i));
         verdict_clear(&g_array_index(discoveries, Discovery, i).simplest);

@@ -21,13 +21,14 @@ typedef struct {
 
 enum { RECENT_MARKS = 1024 };
 
-typedef struct {
-    GArray *list;        /* each key once, with its greatest value, in the order of first sight */
-    GHashTable *indices; /* counted from 1 */
+typedef struct Marks {
+    const struct Marks *known; /* what these have reached is left out; may be NULL */
+    GArray *list;              /* each key once, with its greatest value, in the order of first sight */
+    GHashTable *indices;       /* counted from 1 */
     Mark recent[RECENT_MARKS];
 } Marks;
 
-Marks *marks_new(void);
+Marks *marks_new(const Marks *known);
 void marks_free(Marks *marks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marks, marks_free)
 

@@ -1,6 +1,5 @@
 #include "check/explore/search.h"
 
-#include "base/parallel.h"
 #include "check/explore/moves.h"
 
 /* Walkers play on whether or not they reach anything, to get through waits and into long games. */
@@ -33,7 +32,8 @@ typedef struct {
 
 struct Search {
     Playground *playground;
-    unsigned threads, longest_frames;
+    Cores *cores;
+    unsigned longest_frames;
     GRand *random;
     Marks *marks;
     bool has_paddles, is_over;
@@ -78,7 +78,7 @@ static void play_stretch(void *context, unsigned thread, unsigned index)
     if (step->parent)
         playground->restore(search->machines[thread], step->parent->snapshot);
     g_autoptr(InputScript) input = route_script(step->moves, 0);
-    stretch->marks = marks_new();
+    stretch->marks = marks_new(search->marks);
     stretch->alive = playground->play(search->machines[thread], input, step->last_frame, stretch->marks);
     step->snapshot = playground->save(search->machines[thread]);
 }
@@ -87,8 +87,7 @@ static void take_marks(Search *search, Stretch *stretch)
 {
     Step *step = stretch->step;
     unsigned code_urgency = 0;
-    FOR_EACH_MARK(mark, stretch->marks)
-    {
+    FOR_EACH_MARK(mark, stretch->marks) {
         if (!marks_record(search->marks, *mark))
             continue;
         step->appeal = MIN(step->appeal + APPEAL[mark->kind], MAX_APPEAL);
@@ -111,14 +110,14 @@ static bool play_hands_off(Search *search, Step *parent, unsigned last_frame, un
     return stretch->alive;
 }
 
-Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned longest_frames, unsigned threads)
+Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned longest_frames, Cores *cores)
 {
     Search *search = g_new(Search, 1);
     *search = (Search){playground,
-                       MIN(threads, STRETCHES),
+                       cores,
                        longest_frames,
                        g_rand_new_with_seed(SEED),
-                       marks_new(),
+                       marks_new(NULL),
                        .places = g_ptr_array_new_with_free_func(step_release),
                        .leads = g_ptr_array_new_with_free_func(step_release)};
     search->is_over = !play_hands_off(search, NULL, FIRST_MOVE_FRAME - 1, 2 * MAX_APPEAL);
@@ -219,7 +218,7 @@ unsigned search_round(Search *search)
         return 0;
     for (unsigned i = 0; i < STRETCHES; i++)
         search->stretches[i].step = plan_step(search, i < WALKERS ? search->walkers[i] : NULL);
-    parallel_for(search->threads, STRETCHES, play_stretch, search);
+    parallel_for(search->cores, STRETCHES, play_stretch, search);
     for (unsigned i = 0; i < STRETCHES; i++)
         take_stretch(search, i);
     while (search->places->len > search->playground->max_snapshots)

@@ -4,6 +4,7 @@
  * taken in the order of the stretches, so the number of threads changes nothing. */
 #pragma once
 
+#include "base/parallel.h"
 #include "check/explore/playground.h"
 #include "check/explore/route.h"
 
@@ -14,7 +15,7 @@ typedef struct Search Search;
 
 /* What `hands_off_frames` without input reach is known from the start, and is no lead. No game gets longer than
  * `longest_frames`. */
-Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned longest_frames, unsigned threads);
+Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned longest_frames, Cores *cores);
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 

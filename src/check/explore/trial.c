@@ -50,10 +50,21 @@ Finding *find_twin(const Report *report, const Finding *finding)
 }
 
 typedef struct {
+    Route *route;
+    unsigned frame;
+    unsigned shown_at; /* the frame in which it showed the finding, or 0 */
+} Attempt;
+
+/* Each attempt depends on the outcome of those before, but most fail. So `simplify` goes over the outcomes that are
+ * known, and then on as if all else failed; the attempts that it plans there run side by side. Those after a success
+ * are thrown away, so the number of cores changes nothing. */
+typedef struct {
     const Target *target;
     const Finding *finding;
-    Route *route;   /* the simplest so far */
-    unsigned frame; /* at which it shows the finding */
+    GArray *attempts;
+    unsigned settled, made, planning_to; /* counts of them */
+    Route *route;                        /* the simplest so far */
+    unsigned frame;                      /* at which it shows the finding */
     int64_t budget_frames;
 } Minimiser;
 
@@ -63,21 +74,38 @@ static const Finding *reproduced(const Verdict *verdict, const Finding *finding)
     return twin && twin->severity >= finding->severity ? twin : NULL;
 }
 
-/* Takes the route, and keeps it if the finding shows by about `frame`. */
-static bool attempt(Minimiser *minimiser, Route *route, unsigned frame)
+static Attempt *attempt_at(const Minimiser *minimiser, unsigned index)
 {
-    if (minimiser->budget_frames <= 0) {
-        g_array_unref(route);
-        return false;
-    }
-    minimiser->budget_frames -= frame + 4 * AFTERMATH_FRAMES;
-    g_auto(Verdict) verdict = verdict_new(minimiser->target, &(CheckOptions){0}, route, frame + AFTERMATH_FRAMES);
+    return &g_array_index(minimiser->attempts, Attempt, index);
+}
+
+static void run_attempt(void *context, G_GNUC_UNUSED unsigned thread, unsigned index)
+{
+    const Minimiser *minimiser = context;
+    Attempt *attempt = attempt_at(minimiser, minimiser->settled + index);
+    g_auto(Verdict) verdict = verdict_new(minimiser->target, &(CheckOptions){0}, g_steal_pointer(&attempt->route),
+                                          attempt->frame + AFTERMATH_FRAMES);
     const Finding *twin = reproduced(&verdict, minimiser->finding);
-    if (!twin)
+    attempt->shown_at = twin ? MAX(twin->frame, FIRST_MOVE_FRAME) : 0;
+}
+
+/* Takes the route, and keeps it if the finding is known to show by about `frame`. */
+static bool attempt(Minimiser *minimiser, Route *taken, unsigned frame)
+{
+    g_autoptr(GArray) route = taken;
+    if (minimiser->budget_frames <= 0)
         return false;
-    minimiser->frame = MAX(twin->frame, FIRST_MOVE_FRAME);
+    minimiser->budget_frames -= frame + 4 * AFTERMATH_FRAMES;
+    if (minimiser->made >= minimiser->settled)
+        g_array_append_vals(minimiser->attempts, &(Attempt){g_array_ref(route), frame, 0}, 1);
+    unsigned shown_at = attempt_at(minimiser, minimiser->made)->shown_at;
+    if (++minimiser->made == minimiser->planning_to)
+        minimiser->budget_frames = 0;
+    if (!shown_at)
+        return false;
+    minimiser->frame = shown_at;
     g_array_unref(minimiser->route);
-    minimiser->route = route_until(route, minimiser->frame + 1);
+    minimiser->route = route_until(route, shown_at + 1);
     return true;
 }
 
@@ -193,17 +221,47 @@ static void drop_holds(Minimiser *minimiser)
             first += try_without(minimiser, first, first + size, NULL) ? 0 : size;
 }
 
+static void simplify(Minimiser *minimiser)
+{
+    if (try_one_press(minimiser))
+        return;
+    drop_wait(minimiser);
+    simplify_controls(minimiser);
+    drop_frames(minimiser, MAX(minimiser->frame / 4, LONG_PRESS_FRAMES));
+    drop_holds(minimiser);
+    drop_frames(minimiser, TAP_FRAMES);
+}
+
+/* Runs the planned attempts, and keeps them up to the first success. */
+static void settle_attempts(Minimiser *minimiser, Cores *cores)
+{
+    parallel_for(cores, minimiser->made - minimiser->settled, run_attempt, minimiser);
+    unsigned kept = minimiser->settled + 1;
+    while (kept < minimiser->made && !attempt_at(minimiser, kept - 1)->shown_at)
+        kept++;
+    g_array_set_size(minimiser->attempts, kept);
+}
+
 Verdict minimise(const Target *target, const CheckOptions *options, const Route *route, const Finding *finding,
-                 unsigned budget_frames)
+                 unsigned budget_frames, Cores *cores)
 {
     unsigned frame = MAX(finding->frame, FIRST_MOVE_FRAME);
-    Minimiser minimiser = {target, finding, route_until(route, frame + 1), frame, budget_frames};
-    if (!try_one_press(&minimiser)) {
-        drop_wait(&minimiser);
-        simplify_controls(&minimiser);
-        drop_frames(&minimiser, MAX(minimiser.frame / 4, LONG_PRESS_FRAMES));
-        drop_holds(&minimiser);
-        drop_frames(&minimiser, TAP_FRAMES);
+    g_autoptr(GArray) attempts = g_array_new(false, false, sizeof(Attempt));
+    Minimiser minimiser;
+    for (;;) {
+        minimiser = (Minimiser){target,
+                                finding,
+                                attempts,
+                                .settled = attempts->len,
+                                .planning_to = attempts->len + parallel_width(cores),
+                                route_until(route, frame + 1),
+                                frame,
+                                budget_frames};
+        simplify(&minimiser);
+        if (minimiser.made == minimiser.settled)
+            break;
+        settle_attempts(&minimiser, cores);
+        g_array_unref(minimiser.route);
     }
     /* The trials were shorter than the run that the user will make. */
     Verdict verdict = verdict_new(target, options, minimiser.route, minimiser.frame);

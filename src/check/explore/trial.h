@@ -1,6 +1,7 @@
 /* A game put before the rules, and cutting it down to what one finding needs. */
 #pragma once
 
+#include "base/parallel.h"
 #include "check/check.h"
 #include "check/explore/route.h"
 
@@ -22,4 +23,4 @@ Finding *find_twin(const Report *report, const Finding *finding);
 /* A verdict on a simpler route, with a twin of the finding that is as severe. Its report is NULL if none was found in
  * `budget_frames` of trials. */
 Verdict minimise(const Target *target, const CheckOptions *options, const Route *route, const Finding *finding,
-                 unsigned budget_frames);
+                 unsigned budget_frames, Cores *cores);
