@@ -25,6 +25,11 @@ static bool is_readable(const char *path, size_t limit, HostFile *file, GError *
     return true;
 }
 
+bool file_is_readable(const char *path, size_t limit, GError **error)
+{
+    return is_readable(path, limit, &(HostFile){0}, error);
+}
+
 /* No more is read than was measured: some files of the kernel's claim to be empty, and never end. */
 GBytes *file_read(const char *path, size_t limit, GError **error)
 {

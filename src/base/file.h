@@ -5,6 +5,8 @@
 
 /* The whole file, with a zero after it. Fails at once for a folder, a device or more than `limit` bytes. */
 GBytes *file_read(const char *path, size_t limit, GError **error);
+/* Whether it is none of those. */
+bool file_is_readable(const char *path, size_t limit, GError **error);
 
 /* Writes a file whose name is not taken, even by a link to nothing, or leaves none. On failure errno says why. */
 bool file_create(const char *path, const void *bytes, size_t size);

@@ -219,18 +219,27 @@ static void restrain_child(void *data)
     fcntl(setup->janitor->lifeline, F_SETFD, 0);
 }
 
-/* Reads until the child closes its output, which gives CHILD_SUCCEEDED, or has to be stopped. */
-static ChildEnd collect_output(const SignalHold *hold, int source, const ChildLimits *limits, GString *output)
+static unsigned milliseconds_used(pid_t child)
 {
-    enum { SIGNAL_POLL_MILLISECONDS = 20 };
-    gint64 time_left = limits->milliseconds * G_TIME_SPAN_MILLISECOND;
-    while (time_left > 0 && !signals_are_waiting(hold)) {
-        gint64 began_at = g_get_monotonic_time();
-        int ready = poll(&(struct pollfd){.fd = source, .events = POLLIN}, 1, SIGNAL_POLL_MILLISECONDS);
-        gint64 waited = g_get_monotonic_time() - began_at;
-        /* A far longer wait is time that we spent suspended, by Ctrl-Z, together with the child. */
-        time_left -= MIN(waited, 5 * G_TIME_SPAN_MILLISECOND * SIGNAL_POLL_MILLISECONDS);
-        if (ready <= 0)
+    clockid_t clock;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(child, &clock) == 0)
+        clock_gettime(clock, &used);
+    return (unsigned)(used.tv_sec * 1000 + used.tv_nsec / 1000000);
+}
+
+/* Reads until the child closes its output, which gives CHILD_SUCCEEDED, or has to be stopped. */
+static ChildEnd collect_output(const SignalHold *hold, pid_t child, int source, const ChildLimits *limits,
+                               GString *output)
+{
+    enum { POLL_MILLISECONDS = 20 };
+    unsigned used = 0, idle = 0;
+    while (used < limits->milliseconds && idle < limits->milliseconds && !signals_are_waiting(hold)) {
+        bool is_quiet = poll(&(struct pollfd){.fd = source, .events = POLLIN}, 1, POLL_MILLISECONDS) <= 0;
+        unsigned used_before = used;
+        used = milliseconds_used(child);
+        idle = is_quiet && used == used_before ? idle + POLL_MILLISECONDS : 0;
+        if (is_quiet)
             continue;
         char block[16384];
         ssize_t size = read(source, block, sizeof block);
@@ -262,7 +271,7 @@ bool host_run(const Janitor *janitor, const SignalHold *hold, const char *const 
         g_spawn_async_with_fds(janitor->folder, (char **)arguments, NULL, G_SPAWN_DO_NOT_REAP_CHILD, restrain_child,
                                &(ChildSetup){janitor, limits}, &child, -1, ends[1], ends[1], &cause);
     close(ends[1]);
-    *end = started ? collect_output(hold, ends[0], limits, output) : CHILD_FAILED;
+    *end = started ? collect_output(hold, child, ends[0], limits, output) : CHILD_FAILED;
     close(ends[0]);
     if (!started)
         return fail(error, "cannot run %s: %s", arguments[0], cause->message);

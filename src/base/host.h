@@ -53,7 +53,7 @@ Janitor *janitor_start(const char *folder);
 void janitor_finish(Janitor *janitor);
 
 typedef struct {
-    unsigned milliseconds;
+    unsigned milliseconds; /* of CPU time, so that a busy computer gives the same result; or of doing nothing */
     unsigned open_files;
     size_t memory_bytes;
     size_t file_bytes;   /* of each file that it writes */

@@ -133,8 +133,12 @@ static bool add_file(Job *job, const char *path, GBytes *contents, GError **erro
         amiga_build_assemble(job->build, path, contents, false);
         return true;
     }
-    if (g_bytes_get_size(contents) && memchr(g_bytes_get_data(contents, NULL), 0, g_bytes_get_size(contents)))
-        return fail(error, "%s is UTF-16 or is not text; save C as UTF-8", path);
+    g_autoptr(Text) text = text_new(contents);
+    if (!text)
+        return fail(error, "%s is not text; save C as UTF-8", path);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    if (strchr(whole, '\n'))
+        return fail(error, "the path of a C file cannot hold a line end, since gcc prints it as it is");
     return queue(job, path, false, error);
 }
 

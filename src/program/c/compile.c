@@ -1,6 +1,7 @@
 #include "program/c/compile.h"
 
 #include "base/file.h"
+#include "program/c/clean_copies.h"
 #include "program/c/compiler_output.h"
 #include "program/c/gas_source.h"
 #include "program/c/runtime.h"
@@ -124,6 +125,7 @@ Unit *unit_new(const Toolchain *toolchain, const char *path, unsigned number, co
 void unit_free(Unit *unit)
 {
     g_free(unit->path);
+    g_free(unit->copies);
     project_free(unit->project);
     g_ptr_array_unref(unit->sources);
     g_bytes_unref(unit->object);
@@ -151,7 +153,8 @@ static GStrv compiler_arguments(const Unit *unit)
         g_strv_builder_add(builder, *define);
     }
     for (const char *const *folder = unit->options->include_folders; folder && *folder; folder++) {
-        g_autofree char *path = absolute(toolchain, *folder);
+        g_autofree char *path = absolute(toolchain, *folder), *copied = clean_copy_of(unit, path);
+        add_joined(builder, "-I", copied);
         add_joined(builder, "-I", path);
     }
     g_autofree char *stand_ins = unit_file(unit, STAND_IN_FOLDER), *output = unit_file(unit, ".gcc");
@@ -161,7 +164,8 @@ static GStrv compiler_arguments(const Unit *unit)
     add_joined(builder, "-idirafter", stand_ins);
     add_joined(builder, "-fmacro-prefix-map=", mapping);
     add_joined(builder, "-o", output);
-    g_strv_builder_add(builder, unit->path);
+    g_autofree char *source = clean_copy_of(unit, unit->path);
+    g_strv_builder_add(builder, source);
     return g_strv_builder_end(builder);
 }
 
@@ -187,7 +191,8 @@ static bool write_stand_in(const Unit *unit, const MissingHeader *missing)
     g_autofree char *name = g_canonicalize_filename(missing->name, "/" STAND_IN_FOLDER);
     if (!path || strpbrk(path, "\"\n") || !g_str_has_prefix(name, "/" STAND_INS "/"))
         return false;
-    g_autofree char *whole = absolute(unit->toolchain, path), *text = g_strdup_printf("#include \"%s\"\n", whole);
+    g_autofree char *whole = absolute(unit->toolchain, path), *copy = clean_copy_of(unit, whole);
+    g_autofree char *text = g_strdup_printf("#include \"%s\"\n", copy);
     g_autofree char *inner = workspace_path(unit->toolchain->workspace, folder), *staged = unit_file(unit, name + 1);
     return g_mkdir_with_parents(inner, 0700) == 0 &&
            workspace_write(unit->toolchain->workspace, staged, text, strlen(text), NULL);
@@ -265,7 +270,7 @@ static bool run_assembler(Unit *unit, const GString *source)
 
 static void compile(Unit *unit)
 {
-    g_autoptr(GBytes) printed = run_compiler(unit) ? read_product(unit, ".gcc") : NULL;
+    g_autoptr(GBytes) printed = clean_copies_make(unit) && run_compiler(unit) ? read_product(unit, ".gcc") : NULL;
     g_autoptr(GString) source = printed ? gas_source_prepare(unit, g_bytes_get_data(printed, NULL)) : NULL;
     if (source && run_assembler(unit, source))
         unit->object = read_product(unit, ".o");

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/search.h"
 #include "base/text.h"
+#include "program/c/clean_copies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,6 +44,7 @@ static bool read_headers(Unit *unit, char **lines)
         char *path = *lines + depth + 1;
         if (depth == 0 || (*lines)[depth] != ' ')
             continue;
+        path = clean_copy_original(unit, path);
         g_ptr_array_set_size(open, (int)MIN(depth, open->len));
         const char *includer = open->pdata[open->len - 1];
         bool is_passed_over = is_stand_in(unit, path);

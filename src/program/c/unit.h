@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     const Toolchain *toolchain;
     const LoadOptions *options;
-    char *path; /* absolute */
+    char *path;   /* absolute */
+    char *copies; /* the folder under which gcc finds clean copies of the files, or NULL */
     unsigned number;
     Project *project;
     GPtrArray *sources; /* the absolute paths of the files that were read */
