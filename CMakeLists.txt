@@ -49,7 +49,8 @@ list(TRANSFORM SDL_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE SDL_HEADERS)
 set_source_files_properties(${play_sources} PROPERTIES COMPILE_OPTIONS "${SDL_HEADERS}")
 
 include(cmake/Embed.cmake)
-embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc)
+embed_files(workbench shipped_headers src/program/headers/vcs.inc src/program/headers/macro.inc
+            src/program/headers/xmacro.inc)
 file(GLOB amiga_includes CONFIGURE_DEPENDS src/program/includes/*.i)
 embed_files(workbench amiga_includes ${amiga_includes})
 file(GLOB c_runtime CONFIGURE_DEPENDS runtime/*)

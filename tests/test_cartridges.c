@@ -133,6 +133,10 @@ static void other_boards_are_refused_by_name(G_GNUC_UNUSED void **state)
     g_strlcpy(rom + 0x20, "CDF CDF CDF", K);
     put_bytes("game.bin", rom, 32 * K);
     assert_rastertime_refuses("check game.bin", "CDF (ARM) cartridge");
+    put_bytes("game.bin", rom, 4 * K + 2);
+    assert_rastertime_refuses("run game.bin", "but 2 more than 4K");
+    put("game.asm", START " .byte $7F, \"ELF\"\n ds 5000\n");
+    assert_rastertime_refuses("run game.asm", "ELF (ARM) cartridge");
     put_bytes("game.bin", rom, 10 * K);
     assert_rastertime_refuses("run game.bin", "DPC cartridge");
     put_rom(4 * K, 4 * K, "");

@@ -64,12 +64,21 @@ static void the_projects_own_copies_win(G_GNUC_UNUSED void **state)
     assert_assembles_to(HEADERS " .byte WSYNC\n", "42");
 }
 
+static void the_timer_macros_leave_a_margin(G_GNUC_UNUSED void **state)
+{
+    assert_assembles_to(HEADERS " include \"xmacro.h\"\n TIMER_SETUP 37\n TIMER_WAIT\n",
+                        "a9 2b 85 02 8d 96 02 ad 84 02 d0 fb 85 02");
+    /* 28 lines are 33 ticks and 3 cycles. */
+    assert_assembles_to(HEADERS " include \"xmacro.h\"\n TIMER_SETUP 28\n", "a9 20 85 02 8d 96 02");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(registers_are_at_their_addresses), source_test(the_tia_can_be_moved),
         source_test(sleep_takes_the_cycles_asked),     source_test(the_other_macros_give_the_customary_code),
         source_test(shipped_lines_are_marked),         source_test(the_projects_own_copies_win),
+        source_test(the_timer_macros_leave_a_margin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -100,13 +100,32 @@ static void a_missing_dasm_says_what_to_install(G_GNUC_UNUSED void **state)
     g_setenv("PATH", path, true);
 }
 
+static void an_address_may_carry_its_bank_above_16_bits(G_GNUC_UNUSED void **state)
+{
+    assert_assembles_to(START " rorg $1F000\n jmp Next\nNext lda Next\n", "4c 03 f0 ad 03 f0");
+    assert_source_refused(START " jmp $1F000\n lda #300\n", "main.asm:4: error: ");
+    assert_source_refused(START " jmp $1F000\n jmp Nowhere\n", "main.asm:4: error: 'Nowhere' is not defined");
+}
+
+static void source_for_acme_is_named(G_GNUC_UNUSED void **state)
+{
+    assert_source_refused("!to \"game.bin\", plain\n* = $F000\n lda #0\n sta $09\n !byte 1, 2\n",
+                          "main.asm is source for the ACME assembler");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        source_test(errors_are_at_the_users_lines),  source_test(undefined_symbols_are_located_where_used),
-        source_test(echo_before_err_is_the_message), source_test(unclosed_things_are_named_where_they_open),
-        source_test(runaway_sources_are_stopped),    source_test(other_files_get_one_line),
-        source_test(a_bad_define_is_refused),        source_test(a_missing_dasm_says_what_to_install),
+        source_test(errors_are_at_the_users_lines),
+        source_test(undefined_symbols_are_located_where_used),
+        source_test(echo_before_err_is_the_message),
+        source_test(unclosed_things_are_named_where_they_open),
+        source_test(runaway_sources_are_stopped),
+        source_test(other_files_get_one_line),
+        source_test(a_bad_define_is_refused),
+        source_test(a_missing_dasm_says_what_to_install),
+        source_test(an_address_may_carry_its_bank_above_16_bits),
+        source_test(source_for_acme_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

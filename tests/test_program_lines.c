@@ -161,6 +161,20 @@ static void threads_load_side_by_side(G_GNUC_UNUSED void **state)
         assert_int_equal(GPOINTER_TO_SIZE(g_thread_join(threads[i])), 5);
 }
 
+static void an_annotation_on_a_variable_is_not_in_the_image(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Program) program =
+        load_source(START " nop\n seg.u extra\n org $1080\nrow ds 2 ; rastertime: assume x 0-7\n"
+                          " ; rastertime: expect lines 262\n seg code\n org $F001\n inx\n iny\n");
+    size_t count = 0;
+    const SourceLine *const *lines = program_annotations(program, &count);
+    assert_int_equal(count, 2);
+    for (size_t i = 0; i < count; i++) {
+        assert_int_equal(lines[i]->offset, 1);
+        assert_int_equal(lines[i]->size, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +188,7 @@ int main(void)
         source_test(variables_are_told_from_constants),
         source_test(defines_apply_and_lines_can_be_declined),
         source_test(threads_load_side_by_side),
+        source_test(an_annotation_on_a_variable_is_not_in_the_image),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

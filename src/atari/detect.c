@@ -105,6 +105,8 @@ static const char *marked_board(const Cartridge *cart)
     for (size_t i = 0; i < G_N_ELEMENTS(MARKS); i++)
         if (cart->size >= MARKS[i].min_size && count_text(cart, MARKS[i].mark) >= MARKS[i].times)
             return MARKS[i].name;
+    if (cart->size > 4 && memcmp(cart->rom, "\177ELF", 4) == 0)
+        return "PXE or other ELF (ARM)";
     if (cart->size % 8448 == 0)
         return "Supercharger";
     if (cart->size >= 10 * K && cart->size <= 10 * K + 256)
@@ -167,6 +169,18 @@ static bool refuse_board(const char *board, GError **error)
                 board);
 }
 
+static bool refuse_size(uint32_t size, GError **error)
+{
+    enum { FEW_BYTES = 256 };
+    uint32_t over = size % (2 * K);
+    if (size > over && over > 0 && over <= FEW_BYTES)
+        return fail(error,
+                    "%u bytes is not the size of a cartridge, but %u more than %uK; does something follow the vectors?",
+                    size, over, size / K);
+    return fail(error, "%u bytes is not the size of a cartridge that rastertime emulates; is the file cut short?",
+                size);
+}
+
 typedef struct {
     const CartType *type;
     int evidence;
@@ -190,8 +204,7 @@ static bool take_detected_type(Cartridge *cart, GError **error)
             g_array_append_val(list, candidate);
     }
     if (!list->len)
-        return fail(error, "%u bytes is not the size of a cartridge that rastertime emulates; is the file cut short?",
-                    cart->size);
+        return refuse_size(cart->size, error);
     if (!can_start(cart))
         return fail(error, "not a 2600 program: the reset vector at $FFFC does not point into the cartridge");
     g_array_sort(list, by_evidence);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "program/diagnose.h"
+#include "program/identify.h"
 #include "program/layout.h"
 
 #include <string.h>
@@ -35,7 +36,7 @@ static bool run_dasm(const Workspace *workspace, const char *dasm, const LoadOpt
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, dasm);
     /* -m is the highest ORG, in bytes whatever dasm's usage text says. */
-    static const char *const fixed[] = {STAGE_MAIN_FILE, "-f3", "-E2", "-m2097152", ("-o" IMAGE_FILE)};
+    static const char *const fixed[] = {STAGE_MAIN_FILE, "-f3", "-E2", "-p30", "-m2097152", ("-o" IMAGE_FILE)};
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         g_strv_builder_add(builder, fixed[i]);
     if (with_listing)
@@ -113,5 +114,6 @@ Program *assemble(const char *path, const Text *text, const LoadOptions *options
     g_autoptr(Stage) stage = workspace ? stage_new(workspace, path, text, options, error) : NULL;
     g_autoptr(Program) program = program_new(path);
     program->is_source = true;
+    program->is_generated = !options->image_only && identify_generated(path, options);
     return stage && assemble_stage(program, workspace, stage, options, error) ? g_steal_pointer(&program) : NULL;
 }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define ERROR_MARK ": error: "
+
 enum { MAX_ECHO_BYTES = 1000 };
 
 /* The first use of a symbol that dasm could not resolve. */
@@ -25,9 +27,31 @@ typedef struct {
     bool has_processor;
 } Diagnosis;
 
+/* dasm 2.20.14, unlike the releases before and after it, objects to an address over $FFFF, which is how some programs
+ * of 64K tell their banks apart. It assembles the low 16 bits all the same. */
+static bool is_wide_address(const char *message)
+{
+    return g_regex_match_simple("^Value in '.*' must be <\\$10000\\.$", message, G_REGEX_RAW, 0);
+}
+
+static bool failed_for_wide_addresses(const DasmRun *run)
+{
+    if (run->end != CHILD_FAILED || strstr(run->output->str, "Fatal assembly error"))
+        return false;
+    g_auto(GStrv) lines = g_strsplit(run->output->str, "\n", -1);
+    unsigned errors = 0, wide = 0;
+    for (char **line = lines; *line; line++) {
+        const char *error = strstr(*line, ERROR_MARK);
+        errors += error != NULL;
+        wide += error && is_wide_address(error + strlen(ERROR_MARK));
+    }
+    return errors > 0 && wide == errors && strstr(run->output->str, "\nComplete.");
+}
+
 bool dasm_succeeded(const DasmRun *run)
 {
-    return run->end == CHILD_SUCCEEDED && !strstr(run->output->str, "Warning: Unable to open '") &&
+    return (run->end == CHILD_SUCCEEDED || failed_for_wide_addresses(run)) &&
+           !strstr(run->output->str, "Warning: Unable to open '") &&
            !strstr(run->output->str, "unable to open " STAGE_ARGUMENT_PREFIX);
 }
 
@@ -54,7 +78,7 @@ static const char *explain(const Diagnosis *diagnosis, const char *message)
 static void read_error(Diagnosis *diagnosis, const char *message)
 {
     diagnosis->in_mismatch = g_str_has_prefix(message, "Label mismatch");
-    if (diagnosis->in_mismatch)
+    if (diagnosis->in_mismatch || is_wide_address(message))
         return;
     if (g_str_has_prefix(message, "Unknown Mnemonic") && !diagnosis->has_processor) {
         /* Every instruction fails in this way, and once is enough to say so. */
@@ -68,10 +92,10 @@ static void read_error(Diagnosis *diagnosis, const char *message)
 
 static void read_message(Diagnosis *diagnosis, const char *text)
 {
-    static const char error_mark[] = ": error: ", label_mark[] = " --> ";
-    const char *error = g_ascii_isdigit(*text) || g_ascii_isalpha(*text) ? strstr(text, error_mark) : NULL;
+    static const char label_mark[] = " --> ";
+    const char *error = g_ascii_isdigit(*text) || g_ascii_isalpha(*text) ? strstr(text, ERROR_MARK) : NULL;
     if (error) {
-        read_error(diagnosis, error + strlen(error_mark));
+        read_error(diagnosis, error + strlen(ERROR_MARK));
     } else if (diagnosis->in_mismatch && g_str_has_prefix(text, label_mark)) {
         const char *name = text + strlen(label_mark);
         name += strspn(name, "0123456789");

@@ -61,6 +61,14 @@ typedef struct {
     unsigned files_left;
 } Survey;
 
+/* `path` may be NULL. */
+static Text *read_admitted(const Project *project, const char *path)
+{
+    g_autoptr(GBytes) contents =
+        path && project_admits(project, path, NULL) ? file_read(path, MAX_SOURCE_BYTES, NULL) : NULL;
+    return contents ? text_new(contents) : NULL;
+}
+
 static int evidence_of_include(Survey *survey, const char *path, const char *line);
 
 /* A main file may be no more than a list of includes, so those are read if its own lines tell nothing. */
@@ -84,9 +92,7 @@ static int evidence_of_include(Survey *survey, const char *path, const char *lin
     g_autofree char *found = project_find(survey->project, name);
     if (!found)
         found = project_find_nearby(survey->project, name, path);
-    bool is_admitted = found && project_admits(survey->project, found, NULL);
-    g_autoptr(GBytes) contents = is_admitted ? file_read(found, MAX_SOURCE_BYTES, NULL) : NULL;
-    g_autoptr(Text) text = contents ? text_new(contents) : NULL;
+    g_autoptr(Text) text = read_admitted(survey->project, found);
     return text ? evidence_of(survey, found, text) : 0;
 }
 
@@ -101,6 +107,19 @@ Platform identify_platform(const char *path, const Text *text, const LoadOptions
     return evidence > 0 || (evidence == 0 && has_amiga_options) ? PLATFORM_AMIGA500 : PLATFORM_ATARI2600;
 }
 
+bool identify_generated(const char *path, const LoadOptions *options)
+{
+    g_autofree char *origin = g_path_get_basename(path);
+    char *last_dot = strrchr(origin, '.');
+    if (last_dot == strchr(origin, '.'))
+        return false;
+    *last_dot = '\0';
+    g_autoptr(Project) project = project_new(path, options);
+    g_autofree char *found = project_find_nearby(project, origin, path);
+    g_autoptr(Text) text = read_admitted(project, found);
+    return text != NULL;
+}
+
 static bool is_one_of(const char *mnemonic, const char *const *words)
 {
     g_autofree char *lower = g_ascii_strdown(mnemonic, -1);
@@ -110,7 +129,7 @@ static bool is_one_of(const char *mnemonic, const char *const *words)
 bool identify_source(const char *path, const Text *text, GError **error)
 {
     static const char *const ca65_words[] = {"segment", "proc", "endproc", "res", "setcpu", NULL};
-    unsigned lines = 0, dasm_lines = 0, ca65_lines = 0;
+    unsigned lines = 0, dasm_lines = 0, ca65_lines = 0, acme_lines = 0;
     bool in_block = false, has_include = false;
     g_autoptr(GString) code = g_string_new(NULL);
     for (unsigned i = 0; i < text->lines->len; i++) {
@@ -128,9 +147,15 @@ bool identify_source(const char *path, const Text *text, GError **error)
         lines += statement.op != OP_NONE;
         dasm_lines += statement.op != OP_NONE && statement.op != OP_UNKNOWN;
         ca65_lines += statement.op == OP_UNKNOWN && is_one_of(statement.mnemonic, ca65_words) && !*statement.label;
+        const char *start = code->str + strspn(code->str, " \t");
+        acme_lines += *start == '!' && g_ascii_isalpha(start[1]);
     }
     if (lines == 0)
         return fail(error, "%s has no code in it", path);
+    if (g_regex_match_simple("\\.bas$", path, G_REGEX_CASELESS, 0))
+        return fail(error, "%s is BASIC; compile it, and give the assembly source or the ROM that comes of that", path);
+    if (acme_lines > 0 && dasm_lines * 4 > lines && !has_include)
+        return refuse(error, path, "source for the ACME assembler");
     if (ca65_lines > 0 && dasm_lines * 2 > lines)
         return refuse(error, path, "source for the ca65 assembler");
     return has_include || dasm_lines * 2 > lines || refuse(error, path, "text with no 6502 or 68000 code");

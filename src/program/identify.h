@@ -10,3 +10,5 @@ bool identify_format(const char *path, GBytes *contents, GError **error);
 Platform identify_platform(const char *path, const Text *text, const LoadOptions *options);
 /* Fails unless the text could be 6502 source for dasm. */
 bool identify_source(const char *path, const Text *text, GError **error);
+/* Whether a compiler made this source from another text, as game.bas.asm is made from a game.bas in its project. */
+bool identify_generated(const char *path, const LoadOptions *options);

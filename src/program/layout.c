@@ -30,6 +30,7 @@ typedef struct {
     GHashTable *segments; /* by name */
     Segment *segment;
     GArray *pieces;
+    GArray *annotated;  /* for each annotation, the unsigned index of its own piece or else of the next */
     unsigned run_start; /* the first piece since the shift last changed */
     Symbol label;       /* waiting for bytes; its offset is its origin */
     Piece open;         /* has a line while its size waits for the next address in the listing */
@@ -238,25 +239,29 @@ static void follow_statement(Layout *layout, const Entry *entry)
         open_piece(layout, entry, op == OP_DS ? LINE_FILL : LINE_DATA, entry->origin, implied_size(layout, entry));
 }
 
-/* Until the pieces are placed, a line that has no bytes has the index of the next piece for its offset. */
 static void keep_annotation(Layout *layout, const SourceLine *open_before)
 {
     if (!row_is_annotated(trace_row(layout->trace)))
         return;
     bool has_bytes = layout->open.line && layout->open.line != open_before;
     SourceLine *line = has_bytes ? layout->open.line : trace_line(layout->trace);
-    if (!has_bytes)
-        line->offset = layout->pieces->len + (layout->open.line != NULL);
+    unsigned index = layout->pieces->len + (!has_bytes && layout->open.line && !layout->open_is_reserved);
+    g_array_append_val(layout->annotated, index);
     g_ptr_array_add(layout->program->annotations, line);
 }
 
-static void place_annotations(Program *program)
+/* A line that reserves RAM, or whose bytes come to none, is not in the image any more than a comment is. */
+static void place_annotations(const Layout *layout)
 {
+    Program *program = layout->program;
     for (unsigned i = 0; i < program->annotations->len; i++) {
         SourceLine *line = program->annotations->pdata[i];
-        if (line->kind != LINE_OTHER)
+        unsigned index = g_array_index(layout->annotated, unsigned, i);
+        const SourceLine *next = index < program->lines->len ? program->lines->pdata[index] : NULL;
+        if (next == line)
             continue;
-        const SourceLine *next = line->offset < program->lines->len ? program->lines->pdata[line->offset] : NULL;
+        line->kind = LINE_OTHER;
+        line->size = 0;
         line->offset = next ? next->offset : (uint32_t)g_bytes_get_size(program->image);
         line->address = next ? next->address : 0;
     }
@@ -299,7 +304,7 @@ static void fill_program(Layout *layout, uint32_t first_origin)
                  last->address + last->size == piece->line->address)
             last->size += piece->line->size;
     }
-    place_annotations(layout->program);
+    place_annotations(layout);
     variables_finish(layout->variables);
 }
 
@@ -326,13 +331,15 @@ bool layout_read(Program *program, Trace *trace, GHashTable *symbols)
 {
     g_autoptr(GHashTable) segments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(Piece));
+    g_autoptr(GArray) annotated = g_array_new(false, false, sizeof(unsigned));
     Layout layout = {.program = program,
                      .trace = trace,
                      .symbols = symbols,
                      .may_have_holes = symbols != NULL,
                      .variables = variables_new(program, trace),
                      .segments = segments,
-                     .pieces = pieces};
+                     .pieces = pieces,
+                     .annotated = annotated};
     enter_segment(&layout, "INITIAL CODE SEGMENT");
     for (const Entry *entry; (entry = trace_next(trace));) {
         const SourceLine *open_before = layout.open.line;

@@ -71,6 +71,11 @@ bool program_is_source(const Program *program)
     return program->is_source;
 }
 
+bool program_is_generated(const Program *program)
+{
+    return program->is_generated;
+}
+
 const char *program_caveat(const Program *program)
 {
     return program->caveat;

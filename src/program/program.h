@@ -50,6 +50,8 @@ Platform program_platform(const Program *program);
 const uint8_t *program_image(const Program *program, size_t *size);
 /* Whether it was assembled here, as opposed to read as an image. */
 bool program_is_source(const Program *program);
+/* Whether its 2600 source is a compiler's output, and so will be written again. */
+bool program_is_generated(const Program *program);
 /* One line for the user if source lines were to be had and are not, as with a stale listing, or if
  * some of a source is ignored. Else NULL. */
 const char *program_caveat(const Program *program);

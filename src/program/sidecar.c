@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "program/assemble.h"
+#include "program/identify.h"
 #include "program/layout.h"
 #include "program/project.h"
 
@@ -129,13 +130,17 @@ static void record_line(void *data, Sheet *sheet, unsigned listed, const Entry *
     g_array_append_val(sheet->rows, row);
 }
 
-/* Source that still gives this very image tells more than its listing, which leaves out whatever is under
- * LIST OFF and the macros that an include guard skips on the last pass. */
-static Program *reassemble(const Sources *sources, const Program *rom, const LoadOptions *options)
+static char *find_main_source(const Sources *sources)
 {
     g_autoptr(Listing) listing = listing_open(sources->listing_path);
     const Entry *first = listing_next(listing);
-    g_autofree char *path = first && first->kind == ENTRY_FILE_START ? find_source(sources, first->text) : NULL;
+    return first && first->kind == ENTRY_FILE_START ? find_source(sources, first->text) : NULL;
+}
+
+/* Source that still gives this very image tells more than its listing, which leaves out whatever is under
+ * LIST OFF and the macros that an include guard skips on the last pass. */
+static Program *reassemble(const char *path, const Program *rom, const LoadOptions *options)
+{
     g_autoptr(Text) text = read_text(path);
     g_autoptr(Program) program = text ? assemble(path, text, options, NULL) : NULL;
     if (!program || !g_bytes_equal(program->image, rom->image))
@@ -158,11 +163,13 @@ Program *sidecar_attach(Program *rom, const LoadOptions *options)
     g_autoptr(GHashTable) texts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)text_free);
     Sources sources = {listing_path, project, strings, sheets, texts, 0};
 
-    Program *assembled = reassemble(&sources, rom, options);
+    g_autofree char *source = find_main_source(&sources);
+    Program *assembled = reassemble(source, rom, options);
     if (assembled) {
         program_free(rom);
         return assembled;
     }
+    rom->is_generated = source && identify_generated(source, options);
     g_autoptr(GHashTable) symbols = read_symbols(rom->path);
     g_autoptr(Trace) trace = trace_new(listing_path, &(SheetSource){open_sheet, NULL, record_line, &sources}, rom);
     if (!layout_read(rom, trace, symbols))

@@ -10,7 +10,7 @@ struct Program {
     char *path;
     Platform platform;
     GBytes *image; /* a ROM, or the hunk file that was read */
-    bool is_source;
+    bool is_source, is_generated;
     char *caveat;
     GStringChunk *strings;
     GPtrArray *all_lines;        /* owns every SourceLine */
