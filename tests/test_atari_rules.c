@@ -232,6 +232,77 @@ static void noise_neither_hangs_nor_crashes_it(G_GNUC_UNUSED void **state)
     }
 }
 
+static void a_comment_at_a_branch_s_target_can_admit_the_crossing(G_GNUC_UNUSED void **state)
+{
+    Game game = {.line = " jsr Band",
+                 .data =
+                     " org $F2FA\nBand lda #0\n beq Far ; HERE\n ds 4\nFar\n sta COLUBK\n SLEEP 20\n sty COLUBK\n rts"};
+    assert_game(&game, "", "error page-cross:HERE");
+    game.data =
+        " org $F2FA\nBand lda #0\n beq Far\n ds 4\nFar ; 12, crosses a page\n sta COLUBK\n SLEEP 20\n sty COLUBK\n rts";
+    assert_game(&game, "--strict", "");
+}
+
+static void a_timer_can_be_waited_for_by_its_sign(G_GNUC_UNUSED void **state)
+{
+    Game game = {
+        .logic = " lda #42+128\n sta TIM64T\n bit INPT4\n bmi Idle\n ldx #WORK\nWork SLEEP 8\n dex\n bne Work\nIdle",
+        .wait = "Wait lda INTIM ; HERE\n bmi Wait"};
+    assert_game(&game, "-DWORK=200 --input fire@40-45 --strict", "");
+    assert_game(&game, "-DWORK=240 --input fire@40-45", "error timer-overrun:HERE");
+    assert_check_says("-DWORK=240 --input fire@40-45", "frame 40 has 268 lines, not 262");
+}
+
+/* The second value is for the second copy, and comes with two pixels of the first to go. */
+static void a_write_at_the_end_of_a_copy_is_judged_as_early(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$0E\n sta COLUP0\n sta COLUPF\n lda #2\n sta NUSIZ0\n lda #COVER\n sta PF2\n"
+                           " sta WSYNC\n SLEEP 37\n sta RESP0\n lda #$10\n sta HMP0\n sta WSYNC\n sta HMOVE",
+                 .line = " lda #$FF\n sta GRP0\n lda #0\n SLEEP 33\n sta GRP0 ; HERE"};
+    assert_game(&game, "-DCOVER=0", "error late-write:HERE");
+    assert_check_says("-DCOVER=0", "so 384 pixels differ");
+    assert_check_says("-DCOVER=0", "or not before 44");
+    assert_game(&game, "-DCOVER=8 --strict", "");
+}
+
+static void a_disassembly_spells_its_variables_as_numbers(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " ldx #1\n lda #$44\n sta $90,x\n repeat WRITES\n sta $80\n repend",
+                 .logic = " lda $91 ; HERE\n sta COLUBK"};
+    assert_game(&game, "-DWRITES=1", "error missing-hash:HERE");
+    assert_game(&game, "-DWRITES=9 --strict", "");
+}
+
+static void pointers_left_at_zero_are_one_warning(G_GNUC_UNUSED void **state)
+{
+    Game game = {.variables = "hero ds 2\nfoe ds 2",
+                 .set_up =
+                     " lda #$0E\n sta COLUP0\n sta COLUP1\n sta WSYNC\n SLEEP 40\n sta RESP0\n SLEEP 8\n sta RESP1",
+                 .line = " lda (hero),y ; HERE\n sta GRP0\n lda (foe),y\n sta GRP1"};
+    assert_game(&game, "", "warning undriven-read:HERE");
+    assert_check_says("", "hero ($80) points into the TIA");
+    assert_check_says("", "so does foe ($82), here");
+}
+
+static void a_runaway_is_one_error_where_the_code_ends(G_GNUC_UNUSED void **state)
+{
+    put("game.asm", START "Start ldx #$0A\n stx $09\n ldx #9 ; HERE\n org $FFFC\n .word Start, Start\n");
+    assert_findings("game.asm", "", "error frame-length:HERE");
+    assert_check_says("", "runs on past the code");
+    assert_game(&(Game){.set_up = " ldy #200\nSlow dex\n bne Slow\n dey\n bne Slow\n nop ; HERE\n .byte $A5, $05, $02"},
+                "", "error cpu-jam:HERE");
+}
+
+static void a_compiler_s_comments_are_left_alone(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){.line = " nop ; 2\n tya ; 2\nHERE sta COLUBK ; 4\n nop ; 2\n nop ; 2"});
+    assert_int_equal(rename("game.asm", "game.bas.asm"), 0);
+    assert_findings("game.bas.asm", "", "warning cycle-comment:HERE");
+    put("game.bas", " goto main\n");
+    assert_findings("game.bas.asm", "--strict", "");
+    assert_rastertime_refuses("check game.bas", "is BASIC; compile it");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -258,6 +329,13 @@ int main(void)
         source_test(the_stack_must_leave_variables_alone),
         source_test(a_jam_is_blamed_on_the_code_that_runs_into_it),
         source_test(noise_neither_hangs_nor_crashes_it),
+        source_test(a_comment_at_a_branch_s_target_can_admit_the_crossing),
+        source_test(a_timer_can_be_waited_for_by_its_sign),
+        source_test(a_write_at_the_end_of_a_copy_is_judged_as_early),
+        source_test(a_disassembly_spells_its_variables_as_numbers),
+        source_test(pointers_left_at_zero_are_one_warning),
+        source_test(a_runaway_is_one_error_where_the_code_ends),
+        source_test(a_compiler_s_comments_are_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

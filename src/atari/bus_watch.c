@@ -76,6 +76,13 @@ static uint8_t read_timer(Run *run, uint16_t address, Cycle now, uint8_t data)
     return data;
 }
 
+static bool selects_controls(uint16_t address)
+{
+    enum { PORT_DATA_LINES = 0x1285 };
+    unsigned input = address & TIA_READ_MASK;
+    return selects_tia(address) ? input >= INPT0 && input <= INPT5 : (address & PORT_DATA_LINES) == SWCHA;
+}
+
 uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access access)
 {
     if (access == ACCESS_DATA && bent(run, BEND_IMMEDIATE))
@@ -93,6 +100,7 @@ uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access a
         return data;
     if (selects_ram(address))
         return read_ram(run, address, now, data, access);
+    run->watch->read_controls |= selects_controls(address);
     if (selects_tia(address)) {
         data ^= bent(run, BEND_FLIP_UNDRIVEN) ? TIA_UNDRIVEN_BITS : 0;
         watch_note(run, EVENT_TIA_READ, now, address, data, 0);
@@ -155,6 +163,8 @@ static void write_in_view(Run *run, unsigned address, Cycle now, int clock, uint
         return;
     if (bent(run, BEND_WRITE_EARLY))
         tia_mend_tear(tia, address, tear);
+    else if (bent(run, BEND_WRITE_LATE))
+        tia_put_off_tear(tia, address, tear, before);
     else
         watch_note(run, EVENT_TEAR, now, address, tear.layer, tear_pack(tear));
 }
@@ -194,6 +204,7 @@ static void set_timer(Run *run, uint16_t address, Cycle now, uint8_t value)
     Watch *watch = run->watch;
     watch->meeting_timer = bent(run, BEND_MEET_TIMER);
     if (watch->meeting_timer) {
+        watch->timer_counts_left = bent(run, BEND_MEET_SIGN) ? TIMER_SIGN - 1 : 0;
         watch->timer_grace_steps = TIMER_GRACE_STEPS;
         riot->wraps_at = now + 1;
         run->stop_at = 0;

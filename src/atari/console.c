@@ -51,6 +51,7 @@ static void step_to_meet_timer(Run *run)
 {
     Console *console = run->console;
     Cycle before = console->now, hold_at = riot_zero_at(&console->riot) - TIMER_MARGIN_CYCLES;
+    hold_at -= (Cycle)run->watch->timer_counts_left << console->riot.interval_shift;
     cpu_step_general(run);
     if (run->watch->meeting_timer && console->now > hold_at) {
         console->ready_at = console->now = MAX(before, hold_at);

@@ -8,6 +8,8 @@ typedef int64_t Cycle; /* CPU cycles since power-on */
 
 enum { RAM_SIZE = 128, RAM_BASE = 0x80 };
 enum { SWCHA = 0x280, SWACNT, SWCHB, SWBCNT, INTIM, TIMINT, TIM1T = 0x294, TIM8T, TIM64T, T1024T };
+/* The least count that INTIM shows as negative. */
+enum { TIMER_SIGN = 0x80 };
 /* In TIMINT. */
 enum { TIMER_FLAG = 0x80, PA7_FLAG = 0x40 };
 

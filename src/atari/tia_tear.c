@@ -86,3 +86,14 @@ void tia_mend_tear(Tia *tia, unsigned address, Tear tear)
     else
         tia->layers[tear.layer] = mask_splice(tia->layers[tear.layer], tear.first, as_now(tia, tear.layer));
 }
+
+void tia_put_off_tear(Tia *tia, unsigned address, Tear tear, const LineMask *before)
+{
+    if (address < PF0) {
+        uint8_t *colours = tia->colours[address - COLUP0] + tear.clock - HBLANK_CLOCKS;
+        memset(colours, colours[-1], (size_t)(tear.end - tear.clock));
+    } else {
+        LineMask rest = mask_between(tear.clock, tear.end);
+        tia->layers[tear.layer] = (tia->layers[tear.layer] & ~rest) | (before[tear.layer] & rest);
+    }
+}

@@ -34,3 +34,5 @@ static inline bool tia_can_tear(unsigned address)
 bool tia_find_tear(const Tia *tia, unsigned address, int clock, const LineMask *before, Tear *tear);
 /* Redraws as if the write had come before the beam. */
 void tia_mend_tear(Tia *tia, unsigned address, Tear tear);
+/* Redraws as if it had waited for the beam to pass. `before` is as for tia_find_tear. */
+void tia_put_off_tear(Tia *tia, unsigned address, Tear tear, const LineMask *before);

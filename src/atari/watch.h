@@ -55,7 +55,9 @@ typedef enum {
     BEND_MEET_TIMER = 1 << 5,    /* the timer that it sets is met; its wait neither steps over zero nor sees PA7 */
     BEND_SPARE_STACK = 1 << 6,   /* it reads what would be there if the stack had RAM of its own */
     BEND_IMMEDIATE = 1 << 7,     /* it reads its operand's address, as if that had a # */
-    BEND_IN_TIME = 1 << 8,       /* times N: a WSYNC up to N cycles late is taken to end the line before */
+    BEND_WRITE_LATE = 1 << 8,    /* its write waits for the end of what it would tear */
+    BEND_MEET_SIGN = 1 << 9,     /* with BEND_MEET_TIMER: the wait is for bit 7 of the count to fall, not for zero */
+    BEND_IN_TIME = 1 << 10,      /* times N: a WSYNC up to N cycles late is taken to end the line before */
 } Bend;
 
 typedef enum { RAM_UNSET, RAM_STORED, RAM_PUSHED, RAM_PULLED, RAM_OVERWRITTEN /* pushed, then stored */ } RamUse;
@@ -76,9 +78,11 @@ struct Watch {
     uint8_t *ran;            /* for each site: set when the instruction there runs */
     bool tracing;
     RamHistory ram;
+    bool read_controls; /* set by a read of SWCHA, SWCHB or INPT0-INPT5 */
 
     bool after_crossing;
     bool meeting_timer;    /* BEND_MEET_TIMER: the clock will stop short of zero until the timer is read */
+    int timer_counts_left; /* or of this many counts above that */
     int timer_grace_steps; /* instructions that may yet run with it stopped */
 
     /* Frames add to the events, and count the beam on, until the observer clears these two. */

@@ -139,7 +139,7 @@ static int timer_deadline(const Judge *judge, const Sync *wait)
         return wrap - ((test.operand + !until_below) << wait->interval_shift);
     }
     /* TIM1T to T1024T have shifts of 0, 3, 6 and 10. */
-    Event set = {.address = (uint16_t)(TIM1T + wait->interval_shift / 3)};
+    Event set = {.address = (uint16_t)(TIM1T + wait->interval_shift / 3), .value = wait->count};
     return wrap - timer_lateness(judge->target, &set, &(Event){node->site, .address = node->instruction.operand});
 }
 

@@ -18,8 +18,9 @@ enum {
     FRAMES_PER_RESTART = 100,
     LONGEST_FIELD_LINES = 2048,
     PROGRESS_FRAMES = 256,
-    /* Many times what a working program needs; it bounds the time spent on a crashed one. */
+    /* Many times what a working program needs. A crashed one has many suspects, and long fields. */
     REPLAY_FIELDS = 4000,
+    CRASHED_REPLAY_FIELDS = 300,
 };
 
 Suspect *sight(Checker *checker, Suspects *suspects, const Event *event, uint32_t key, uint32_t kind, int weight)
@@ -86,7 +87,7 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
     for (unsigned rule = 0; rule < RULE_COUNT; rule++)
         FOR_EACH_IN(kind, RULES[rule]->kinds)
             listeners[kind] |= 1U << rule;
-    unsigned fields_by_lines[LONGEST_FIELD_LINES] = {0}, reported = 0;
+    unsigned fields_by_lines[LONGEST_FIELD_LINES] = {0}, reported = 0, whole_fields = 0;
     StartUp start = {.clear_site = UINT32_MAX};
     Player *player = checker->actual;
     checker->previous_start = g_rc_box_acquire(checker->power_on);
@@ -104,6 +105,7 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
         g_rc_box_release(checker->previous_start);
         checker->previous_start = checker->field_start;
         start.syncs += player->synced;
+        whole_fields += from_sync && player->synced && player->lines >= SHORTEST_LINES / 2;
         if (syncs < START_UP_SYNCS && player->synced)
             checker->first_steady_frame = player->console.frame + 1;
         if (from_sync && player->synced && player->lines < LONGEST_FIELD_LINES &&
@@ -118,6 +120,8 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
     }
     g_rc_box_release(checker->previous_start);
     checker->field_start = checker->previous_start = NULL;
+    checker->crashed = whole_fields < MIN(checker->frames / 4, START_UP_SYNCS);
+    checker->replay_budget = checker->crashed ? CRASHED_REPLAY_FIELDS : REPLAY_FIELDS;
 }
 
 void check_atari(const Target *target, const CheckOptions *options, Report *report)
@@ -134,8 +138,7 @@ void check_atari(const Target *target, const CheckOptions *options, Report *repo
                        .stayed_in_page = actual->watch.stayed_in_page,
                        .bent = bent,
                        .repairs = actual->bends,
-                       .bends = bent->bends,
-                       .replay_budget = REPLAY_FIELDS};
+                       .bends = bent->bends};
     void *states[RULE_COUNT];
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
         states[rule] = g_malloc0(RULES[rule]->state_size);

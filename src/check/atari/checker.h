@@ -21,6 +21,7 @@ typedef struct {
     /* After it. */
     Moment *power_on;
     unsigned first_steady_frame;
+    bool crashed;    /* it made next to no frames */
     int usual_lines; /* of most steady fields; 0 if there were none */
     uint8_t *stayed_in_page;
     Player *bent;

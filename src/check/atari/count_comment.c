@@ -226,13 +226,17 @@ bool count_has_crossing(const Count *count, Instruction instruction)
     return stated == (int)cycles_within_page(instruction) + 1;
 }
 
-bool comment_counts_crossing(const SourceLine *line, Instruction instruction)
+bool comment_admits_crossing(const SourceLine *line)
 {
-    const char *comment = line ? line_comment(line) : "";
-    Count count;
-    if (count_parse(comment, &count) && count_has_crossing(&count, instruction))
-        return true;
+    const char *comment = line_comment(line);
     return find_any_case(comment, "cross") &&
            g_regex_match_simple("(?<!not |n't |no |never )\\b(page[ -]?)?cross(es|ing|ed)\\b", comment,
                                 G_REGEX_CASELESS, 0);
+}
+
+bool comment_counts_crossing(const SourceLine *line, Instruction instruction)
+{
+    Count count;
+    return line && ((count_parse(line_comment(line), &count) && count_has_crossing(&count, instruction)) ||
+                    comment_admits_crossing(line));
 }

@@ -54,5 +54,7 @@ int count_shifted(const Total *total, unsigned index, int shift);
 
 /* Whether the own cost includes the cycle for crossing a page: "6" on a 5-cycle read, "2/4", "3+1". */
 bool count_has_crossing(const Count *count, Instruction instruction);
-/* The same for a line, which may be NULL. Words such as "crosses a page" count too. */
+/* Whether it says so in words, such as "crosses a page". */
+bool comment_admits_crossing(const SourceLine *line);
+/* Either of those, for a line that may be NULL. */
 bool comment_counts_crossing(const SourceLine *line, Instruction instruction);

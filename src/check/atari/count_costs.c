@@ -124,7 +124,8 @@ bool remark_omits_crossing(const Counts *counts, const Remark *remark)
 
 void counts_judge_costs(Counts *counts)
 {
-    for (Remark *remark = counts->remarks; remark < counts->remarks + counts->remark_count; remark++) {
+    for (int i = 0; i < counts->remark_count; i++) {
+        Remark *remark = &counts->remarks[i];
         remark->cost = judge_cost(counts, remark);
         if (remark->cost == VERDICT_FALSE && (is_group_cost(counts, remark, -1) || is_group_cost(counts, remark, 1)))
             remark->cost = VERDICT_UNKNOWN;

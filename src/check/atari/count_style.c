@@ -363,7 +363,7 @@ Counts *counts_new(const Program *program, CrossingsSeen seen)
         .step_array = steps,
         .steps = (const Step *)steps->data,
         .step_count = (int)steps->len,
-        .remark_array = g_array_new(false, false, sizeof(Remark)),
+        .remark_array = g_array_sized_new(false, false, sizeof(Remark), 1),
         .remark_at = g_new(int, steps->len + 1),
         .styles = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
         .program = program,

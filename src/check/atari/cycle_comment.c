@@ -111,15 +111,20 @@ static void warn(Checker *checker, const Counts *counts, const Remark *remark)
 static void judge(Checker *checker, void *state)
 {
     g_autofree uint8_t *crossings = crossed(checker, state);
+    /* The comments in a compiler's output are not its user's to correct. */
+    if (program_is_generated(checker->target->program))
+        return;
     uint32_t lead = checker->target->lead;
     g_autoptr(Counts) counts =
         counts_new(checker->target->program, (CrossingsSeen){checker->stayed_in_page + lead, crossings + lead});
     counts_judge(counts);
     /* Where a crossing does harm, the comment is right and the layout is wrong. */
-    for (const Remark *remark = counts->remarks; remark < counts->remarks + counts->remark_count; remark++)
+    for (int i = 0; i < counts->remark_count; i++) {
+        const Remark *remark = &counts->remarks[i];
         if (remark_is_false(remark) && !(remark_omits_crossing(counts, remark) &&
                                          report_blames(checker->report, counts->steps[remark->last].line->offset)))
             warn(checker, counts, remark);
+    }
 }
 
 const Rule CYCLE_COMMENT_RULE = {CYCLE_COMMENT_RULE_NAME, sizeof(State), KIND(CROSSING), observe, NULL, judge};

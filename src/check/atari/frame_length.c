@@ -7,11 +7,12 @@
 
 enum { MAX_ERRORS = 3, START_UP_FRAMES = 30, FIELDS_TO_START = 2 };
 /* This many frames of one length are a screen of their own, not a slip. */
-enum { SCREEN_FRAMES = 10 };
+enum { SCREEN_FRAMES = 10, RUNAWAY_STEPS = 16 };
 
 typedef struct {
     Suspects suspects;
     Event vsync; /* the last */
+    bool jammed;
 } State;
 
 static void observe(G_GNUC_UNUSED Checker *checker, void *data, const Event *event)
@@ -23,6 +24,7 @@ static void end_field(Checker *checker, void *data)
 {
     State *state = data;
     const Player *player = checker->actual;
+    state->jammed = player->console.jammed;
     /* The last field may be cut short by the end of the run. */
     if (player->synced ? !checker->steady : checker->restarting || player->lines <= 2 * LONGEST_LINES)
         return;
@@ -98,12 +100,33 @@ static const Example *find_unexplained(Checker *checker, const Suspect *length, 
     return NULL;
 }
 
+/* The instruction after which the CPU has left the source's code for a long while, or NULL. */
+static const Event *find_runaway(const Checker *checker, const Player *player)
+{
+    const Event *written = NULL;
+    unsigned unwritten = 0;
+    FOR_EACH_EVENT(step, player) {
+        if (step->kind != EVENT_STEP)
+            continue;
+        if (site_is_instruction(checker->target, step->site)) {
+            written = step;
+            unwritten = 0;
+        } else if (written && !site_line(checker->target, step->site) && step->site < checker->target->cart.size &&
+                   ++unwritten == RUNAWAY_STEPS) {
+            return written;
+        }
+    }
+    return NULL;
+}
+
 static void report_no_frames(Checker *checker, const Suspect *lost, const Example *example)
 {
     const Player *player = replay_field(checker, example, true);
     Example last = *example;
     FOR_EACH_EVENT(event, player)
         last.event = event->kind == EVENT_STEP ? *event : last.event;
+    const Event *runaway = program_is_source(checker->target->program) ? find_runaway(checker, player) : NULL;
+    last.event = runaway ? *runaway : last.event;
     last.event.beam %= standard_lines(checker->target->tv) * LINE_CYCLES;
     bool recovers = lost->most + FIELDS_TO_START * 3 < (int)checker->frames;
     Finding *finding;
@@ -114,10 +137,11 @@ static void report_no_frames(Checker *checker, const Suspect *lost, const Exampl
         finding = accuse(checker, &FRAME_LENGTH_RULE, SEVERITY_ERROR, &last, lost->count,
                          "the program %s frames at frame %u: no VSYNC comes", recovers ? "skips" : "stops making",
                          example->frame);
-    report_note(checker->report, finding, finding->place, "it is running here");
+    report_note(checker->report, finding, finding->place, "%s",
+                runaway ? "after this the CPU runs on past the code" : "it is running here");
 }
 
-static void judge_lost(Checker *checker, const Suspect *lost, unsigned first_synced_frame)
+static void judge_lost(Checker *checker, const State *state, const Suspect *lost, unsigned first_synced_frame)
 {
     /* A slow start is no fault. */
     Suspect later = *lost;
@@ -126,7 +150,7 @@ static void judge_lost(Checker *checker, const Suspect *lost, unsigned first_syn
         if (!checker->usual_lines || example->frame > first_synced_frame)
             later.examples[later.example_count++] = *example;
     const Example *example = find_unexplained(checker, &later, NULL);
-    if (example && (checker->usual_lines || checker->frames >= START_UP_FRAMES))
+    if (example && (checker->usual_lines || (checker->frames >= START_UP_FRAMES && !state->jammed)))
         report_no_frames(checker, lost, example);
 }
 
@@ -190,7 +214,7 @@ static void judge(Checker *checker, void *data)
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     FOR_EACH_SUSPECT(length, lengths)
         if (!length->key)
-            judge_lost(checker, length, first_synced_frame);
+            judge_lost(checker, data, length, first_synced_frame);
         else if (usual && length != usual)
             judge_change(checker, length, usual, findings);
 }

@@ -50,17 +50,39 @@ static bool is_colour_band(Checker *checker, const Example *example)
     return false;
 }
 
+static bool is_near_end(Tear tear)
+{
+    return tear.layer != TEAR_BACKGROUND && 2 * tear.clock >= tear.first + tear.end;
+}
+
+static void note_cure(Checker *checker, Finding *finding, const Event *write)
+{
+    Tear tear = tear_unpack(write->value, write->amount);
+    int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;
+    int after = (tear.end - delay + CLOCKS_PER_CYCLE - 1) / CLOCKS_PER_CYCLE;
+    report_note(checker->report, finding, finding->place,
+                "fix: it ends on cycle %d of the line, and must end by cycle %d%s", event_cycle(write),
+                (tear.first - delay) / CLOCKS_PER_CYCLE,
+                is_near_end(tear) ? report_format(checker->report, ", or not before %d", after) : "");
+}
+
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *context)
 {
     State *state = context;
     const Event *write = &example->event;
+    /* A write near the end of a copy may be a little early for the next one, and is given the lesser damage. */
+    Damage if_put_off = {.pixels = UINT_MAX};
+    if (damage->pixels && is_near_end(tear_unpack(write->value, write->amount)))
+        if_put_off = replay_bent(checker, example, suspect->site, BEND_WRITE_LATE);
+    bool is_early = if_put_off.pixels < damage->pixels;
+    damage = is_early ? &if_put_off : damage;
     /* As where a moving object passes a write in mid-line. A later example may show more. */
     bool slight = damage->pixels <= SLIGHT_PIXELS && suspect->count < checker->frames / 2;
     if (!damage->pixels || (slight && example != &suspect->examples[suspect->example_count - 1]))
         return false;
     if (is_colour_band(checker, example))
         return true;
-    repair(checker, suspect->site, BEND_WRITE_EARLY);
+    repair(checker, suspect->site, is_early ? BEND_WRITE_LATE : BEND_WRITE_EARLY);
     if (state->last && abs((int)(suspect->site - state->last_site)) <= KERNEL_BYTES) {
         report_note(checker->report, state->last, event_place(checker, write), "also, %s", describe(checker, write));
         return true;
@@ -70,11 +92,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     Finding *finding =
         accuse(checker, &LATE_WRITE_RULE, error_if(!chance), example, suspect->count, "%s", describe(checker, write));
     report_note(checker->report, finding, finding->place, "so %s", damage_text(checker, damage));
-    Tear tear = tear_unpack(write->value, write->amount);
-    int delay = write->address >= GRP0 ? GRAPHICS_DELAY : write->address >= PF0 ? PLAYFIELD_DELAY : 0;
-    report_note(checker->report, finding, finding->place,
-                "fix: it ends on cycle %d of the line, and must end by cycle %d", event_cycle(write),
-                (tear.first - delay) / CLOCKS_PER_CYCLE);
+    note_cure(checker, finding, write);
     state->last = chance ? NULL : finding;
     state->last_site = suspect->site;
     return true;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* A program with more such reads than this spells addresses that way on purpose. */
+/* A program with more such reads than this, or more writes to a bare number, spells addresses that way on purpose. */
 enum { MAX_CANDIDATES = 8, MAX_FIELDS = 300 };
 
 /* The ways in which the source uses one name or number. */
@@ -30,7 +30,18 @@ static bool is_upper_case(const char *name)
     return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz");
 }
 
-static GHashTable *survey_uses(const Checker *checker, bool *upper_case_variables)
+static bool is_number(const char *word)
+{
+    return *word == '$' || *word == '%' || g_ascii_isdigit(*word);
+}
+
+/* How the program spells its variables where it writes them. */
+typedef struct {
+    bool upper_case;
+    unsigned numbers; /* bare ones */
+} Spelling;
+
+static GHashTable *survey_uses(const Checker *checker, Spelling *spelling)
 {
     GHashTable *uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (Site site = 0; site < checker->target->cart.size; site++) {
@@ -40,15 +51,17 @@ static GHashTable *survey_uses(const Checker *checker, bool *upper_case_variable
             continue;
         char *word = first_word(site_line(checker->target, site));
         unsigned use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, word)) | (writes ? AS_WRITTEN : AS_CONSTANT);
-        *upper_case_variables |=
-            writes && selects_ram(instruction.operand) && g_ascii_isalpha(*word) && is_upper_case(word);
+        if (writes && selects_ram(instruction.operand)) {
+            spelling->upper_case |= g_ascii_isalpha(*word) && is_upper_case(word);
+            spelling->numbers += is_number(word);
+        }
         g_hash_table_insert(uses, word, GUINT_TO_POINTER(use));
     }
     return uses;
 }
 
 /* A number, a byte of an address, or the name of a constant. */
-static bool is_candidate(const Checker *checker, GHashTable *uses, bool upper_case_variables, Site site)
+static bool is_candidate(const Checker *checker, GHashTable *uses, Spelling spelling, Site site)
 {
     const SourceLine *line = site_line(checker->target, site);
     g_autofree char *operand = line_operand(line);
@@ -58,10 +71,12 @@ static bool is_candidate(const Checker *checker, GHashTable *uses, bool upper_ca
         return true;
     if (use & AS_WRITTEN || strchr(operand, '{'))
         return false;
-    if (*operand == '<' || *word == '$' || *word == '%' || g_ascii_isdigit(*word))
+    if (*operand == '<')
         return true;
+    if (is_number(word))
+        return spelling.numbers <= MAX_CANDIDATES;
     /* Constants are upper case by custom, which means something if variables are not. */
-    return is_upper_case(word) && (use & AS_CONSTANT || !upper_case_variables);
+    return is_upper_case(word) && (use & AS_CONSTANT || !spelling.upper_case);
 }
 
 static void report_candidate(Checker *checker, Site site, const Damage *damage)
@@ -98,13 +113,13 @@ static void try_candidates(Checker *checker, const Site *sites, unsigned count)
 
 static void judge(Checker *checker, G_GNUC_UNUSED void *state)
 {
-    bool upper_case_variables = false;
-    g_autoptr(GHashTable) uses = survey_uses(checker, &upper_case_variables);
+    Spelling spelling = {0};
+    g_autoptr(GHashTable) uses = survey_uses(checker, &spelling);
     Site candidates[MAX_CANDIDATES];
     unsigned count = 0;
     for (Site site = 0; site < checker->target->cart.size; site++) {
         if (!reads_ram_plainly(site_instruction(checker->target, site, 0)) ||
-            !site_is_instruction(checker->target, site) || !is_candidate(checker, uses, upper_case_variables, site))
+            !site_is_instruction(checker->target, site) || !is_candidate(checker, uses, spelling, site))
             continue;
         if (count == MAX_CANDIDATES)
             return;

@@ -168,7 +168,7 @@ static void note_effect(Checker *checker, Finding *finding, const Example *examp
 static const char *or_run_fix(const Checker *checker)
 {
     const Program *program = checker->target->program;
-    return program_is_source(program)
+    return program_is_source(program) && !program_is_generated(program)
                ? report_format(checker->report, ", or run `rastertime fix %s`", program_path(program))
                : "";
 }
@@ -280,6 +280,15 @@ static void try_remainder_together(Checker *checker, Suspects *suspects, const T
         try_suspect(checker, first, trial);
 }
 
+/* The count of a path that begins at a branch's target is where some authors note the crossing. */
+static bool target_admits_crossing(const Checker *checker, const Event *crossing)
+{
+    Site target = target_site(checker, crossing);
+    const Symbol *label = site_label(checker->target, target);
+    return event_instruction(checker, crossing).mode == MODE_REL && !is_delay_loop(checker, crossing) && label &&
+           label->address == crossing->address && label->line && comment_admits_crossing(label->line);
+}
+
 static void judge(Checker *checker, void *data)
 {
     Suspects *suspects = &((State *)data)->suspects;
@@ -291,7 +300,8 @@ static void judge(Checker *checker, void *data)
         Instruction instruction = event_instruction(checker, crossing);
         /* An index that runs off the end of the ROM is another rule's to report. */
         if (comment_counts_crossing(site_line(checker->target, suspect->site), instruction) ||
-            suspect->marks == KEEPS_STEP || selects_tia(crossing->address)) {
+            target_admits_crossing(checker, crossing) || suspect->marks == KEEPS_STEP ||
+            selects_tia(crossing->address)) {
             suspect_acquit(suspect);
             continue;
         }

@@ -87,11 +87,19 @@ static Damage with_pictures(const Checker *checker, Damage damage)
 Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
 {
     Player *actual = checker->actual, *bent = checker->bent;
-    for (; fields > 0 && checker->replay_budget > 0; checker->replay_budget--) {
+    enum { HOPELESS_FIELDS = 8 };
+    for (unsigned lost_fields = 0; fields > 0 && checker->replay_budget > 0; checker->replay_budget--) {
         fields -= actual->console.frame + 1 >= checker->first_steady_frame;
         player_run_field(actual, true, UINT_MAX);
         player_run_field(bent, true, UINT_MAX);
         Damage damage = {actual->frame, .actual = health_of(actual), .bent = health_of(bent)};
+        /* Without steady VSYNCs there is no picture to compare, and all that can show is a cure. */
+        bool no_picture = (checker->crashed || damage.actual.lost) && (damage.bent.lost || !damage.actual.lost);
+        if (no_picture && actual->frame >= checker->first_steady_frame) {
+            if (++lost_fields == HOPELESS_FIELDS)
+                break;
+            continue;
+        }
         compare_pictures(checker, &damage);
         damage.sound = player_sound(actual) != player_sound(bent);
         bool differs = damage.pixels || damage.sound || (!damage.actual.lost && actual->lines != bent->lines);

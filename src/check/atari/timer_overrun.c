@@ -1,6 +1,6 @@
 /* timer-overrun: the timer ran out before the code waited for it, a wait steps over zero or takes PA7's flag for
  * the timer's, or the timer is set on the cycle it wraps. A suspect is a wait, and its key the write that set the
- * timer. */
+ * timer; its marks are any further Bend that meeting the timer takes. */
 #include "check/atari/code.h"
 #include "check/atari/replay.h"
 #include "check/atari/timer.h"
@@ -26,8 +26,11 @@ static void suspect_timer(Checker *checker, State *state, const Event *event, Fa
     if (state->set_frame < example.frame)
         example.moment = checker->previous_start;
     Suspect *suspect = suspects_get(&state->suspects, event->site, state->set.site);
-    if (suspect)
-        suspect_sighted(suspect, &example, (uint32_t)late_cycles);
+    if (!suspect)
+        return;
+    suspect_sighted(suspect, &example, (uint32_t)late_cycles);
+    if (failing == RAN_OUT && timer_waits_for_sign(checker->target, &state->set, event))
+        suspect->marks = BEND_MEET_SIGN;
 }
 
 static void observe_read(Checker *checker, State *state, const Event *read)
@@ -133,12 +136,12 @@ static void judge_wait(Checker *checker, const Suspect *wait)
     const Example *fragile = NULL;
     FOR_EACH_EXAMPLE(example, wait) {
         Site site = example->event.value >= STEPPED_OVER ? wait->site : wait->key;
-        Damage damage = replay_bent(checker, example, site, BEND_MEET_TIMER);
+        Damage damage = replay_bent(checker, example, site, BEND_MEET_TIMER | wait->marks);
         /* If a later timer makes up for it, the picture jumps in a frame of the usual length. */
         bool jumps = damage.pixels && damage.actual.lines == damage.bent.lines && wait->count < checker->frames / 2;
         if (damage.frame && (lines_gained(checker, &damage) > 0 || jumps)) {
             report_overrun(checker, wait, example, &damage, SEVERITY_ERROR);
-            repair(checker, site, BEND_MEET_TIMER);
+            repair(checker, site, BEND_MEET_TIMER | wait->marks);
             return;
         }
         fragile = damage.frame && !fragile ? example : fragile;

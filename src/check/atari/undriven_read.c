@@ -7,6 +7,12 @@
 /* A value can sit in RAM for a while before it shows. */
 enum { FIRST_EXAMPLE_FIELDS = 20, CONSTANT_FIELDS = 200 };
 
+typedef struct {
+    Suspects suspects;
+    Finding *blank_finding;
+    bool pointer_named[RAM_SIZE];
+} State;
+
 static const char ADD_A_HASH[] = "fix: if the number itself is meant, put # before it";
 
 /* BIT takes N and V from the driven bits, and a branch on one of them is the usual way to test the TIA. */
@@ -34,9 +40,15 @@ static bool looks_like_constant(const Checker *checker, const Event *read)
     return g_ascii_strncasecmp(operand, name, 2) != 0;
 }
 
-static void observe(Checker *checker, void *state, const Event *read)
+/* Through a pointer into page zero, whose high byte is the last thing on the bus: it reads as blank graphics. */
+static bool reads_blank(const Checker *checker, const Event *read)
 {
-    Suspect *suspect = suspects_get(state, read->site, 0);
+    return event_instruction(checker, read).mode == MODE_IZY && read->address < RAM_BASE;
+}
+
+static void observe(Checker *checker, void *data, const Event *read)
+{
+    Suspect *suspect = suspects_get(&((State *)data)->suspects, read->site, 0);
     if (!suspect)
         return;
     if (!suspect->count) {
@@ -54,10 +66,38 @@ static Fields fields(const Suspect *suspect, const Example *example)
     return suspect->marks ? (Fields){CONSTANT_FIELDS, CONSTANT_FIELDS} : (Fields){0, FIRST_EXAMPLE_FIELDS};
 }
 
-static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
-                    G_GNUC_UNUSED void *context)
+/* Released games leave a pointer at 0 to draw nothing, and a kernel reads each pointer in many places. */
+static void report_blank(Checker *checker, State *state, const Suspect *suspect, const Example *example,
+                         const Damage *damage)
 {
     const Event *read = &example->event;
+    uint16_t pointer = event_instruction(checker, read).operand;
+    Finding *finding = state->blank_finding;
+    if (!finding) {
+        finding = state->blank_finding =
+            accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_WARNING, example, 0,
+                   "%s points into the TIA, which reads as blank on most consoles but not on all",
+                   variable_name(checker, pointer));
+        report_note(checker->report, finding, finding->place, "on the others, %s", bent_damage_text(checker, damage));
+        report_note(checker->report, finding, finding->place, "fix: point it at data in the ROM before it is used");
+    } else if (!state->pointer_named[pointer % RAM_SIZE]) {
+        report_note(checker->report, finding, event_place(checker, read), "so does %s, here",
+                    variable_name(checker, pointer));
+    }
+    state->pointer_named[pointer % RAM_SIZE] = true;
+    finding->count += suspect->count;
+}
+
+static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *state)
+{
+    const Event *read = &example->event;
+    /* What a crashed program reads is an effect of the crash. */
+    if ((checker->crashed || damage->actual.lost) && !suspect->marks)
+        return false;
+    if (reads_blank(checker, read) && !damage->bent.lost) {
+        report_blank(checker, state, suspect, example, damage);
+        return true;
+    }
     const char *name = tia_read_name(read->address);
     Finding *finding = accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
                               "this reads $%02X in the TIA%s%s%s, and uses bits that nothing drives", read->address,
@@ -67,6 +107,8 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
     if (suspect->marks) {
         report_note(checker->report, finding, finding->place, "%s", ADD_A_HASH);
         repair(checker, suspect->site, BEND_IMMEDIATE);
+    } else if (operation_modifies(event_instruction(checker, read).operation)) {
+        report_note(checker->report, finding, finding->place, "fix: it writes them back to the TIA; use a byte of RAM");
     } else {
         report_note(checker->report, finding, finding->place, "fix: use bits 7 and 6 alone, as with `and #$C0`");
     }
@@ -106,7 +148,7 @@ static bool is_stored_at_once(const Checker *checker, const Event *read)
 
 static void judge(Checker *checker, void *state)
 {
-    try_suspects(checker, state, &(Trial){BEND_FLIP_UNDRIVEN, fields, convict, NULL});
+    try_suspects(checker, state, &(Trial){BEND_FLIP_UNDRIVEN, fields, convict, state});
     FOR_EACH_SUSPECT(suspect, (Suspects *)state) {
         const Event *read = &suspect->examples->event;
         if (suspect->example_count && computes_with_constant(checker, suspect))
@@ -120,4 +162,4 @@ static void judge(Checker *checker, void *state)
     }
 }
 
-const Rule UNDRIVEN_READ_RULE = {"undriven-read", sizeof(Suspects), KIND(TIA_READ), observe, NULL, judge};
+const Rule UNDRIVEN_READ_RULE = {"undriven-read", sizeof(State), KIND(TIA_READ), observe, NULL, judge};
