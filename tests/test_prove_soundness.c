@@ -77,16 +77,16 @@ static void note_possible(void *possibles, const Analysis *analysis, const Node 
 static void assert_registers_foreseen(const char *name, const Survey *survey, Tally *tally)
 {
     enum { BUDGET = 4000000 };
-    const Checker *names = survey->names;
-    g_autofree Possible *possibles = g_new0(Possible, names->sites);
+    const Target *target = survey->target;
+    g_autofree Possible *possibles = g_new0(Possible, site_count(&target->cart));
     Intents intents;
-    intents_read(&intents, names);
-    g_autoptr(Analysis) analysis = analysis_new(names, &intents, NULL, BUDGET);
+    intents_read(&intents, target, survey->report);
+    g_autoptr(Analysis) analysis = analysis_new(target, &intents, NULL, BUDGET);
     analysis->observe = note_possible;
     analysis->observer = possibles;
-    if (names->target->cart.type->scheme != SCHEME_FE)
+    if (target->cart.type->scheme != SCHEME_FE)
         analysis_run(analysis);
-    for (Site site = 0; analysis->frames && !analysis->lost && !analysis->exhausted && site < names->sites; site++)
+    for (Site site = 0; analysis->frames && !analysis->lost && !analysis->exhausted && site < site_count(&target->cart); site++)
         for (Cell reg = CELL_A; survey->by_site[site] && reg < REGISTER_COUNT; reg++) {
             Range seen = survey->by_site[site]->registers[reg];
             const ByteSet *possible = &possibles[site].registers[reg];
@@ -114,9 +114,8 @@ static void assert_sound(const char *name, const Target *target, GRand *random, 
 {
     enum { RUNS = 3 };
     g_autoptr(Proof) proof = prove_target(target, &(ProveOptions){.check.frames = 1});
-    const Checker names = {target, proof->report, .sites = target->cart.size + ADDRESS_SPACE};
     Survey survey;
-    survey_init(&survey, &names, NULL);
+    survey_init(&survey, target, proof->report, NULL);
     g_autofree Console *console = g_new(Console, 1);
     for (int run = 0; run < RUNS; run++) {
         g_autoptr(InputScript) input = random_input(random, frames);
@@ -214,11 +213,10 @@ static void random_programs_stay_in_range(G_GNUC_UNUSED void **state)
 static void plant_fault(const Target *target, uint8_t *rom, GRand *random)
 {
     g_autoptr(Report) report = report_new("", "", "", target->tv, 0);
-    const Checker names = {target, report, .sites = target->cart.size + ADDRESS_SPACE};
     g_autoptr(InputScript) input = random_input(random, 20);
     g_autofree Console *console = g_new(Console, 1);
     Survey survey;
-    survey_init(&survey, &names, NULL);
+    survey_init(&survey, target, report, NULL);
     power_on_at_random(console, target, random);
     survey_run(&survey, console, input, 20);
     Site site = g_rand_int(random) % (target->cart.size - 1);
