@@ -122,7 +122,7 @@ static void the_library_never_prints(G_GNUC_UNUSED void **state)
 static void the_library_never_exits(G_GNUC_UNUSED void **state)
 {
     assert_library_lacks("[ch]", "(?<![\\w.>])(exit|_exit|_Exit|quick_exit|abort)\\(", "exit(1);\n    abort();\n",
-                         (const char *[]){"src/base/workspace.c: _exit", NULL});
+                         (const char *[]){"src/base/host.c: _exit", NULL});
 }
 
 /* A declaration is of a constant if `const` follows its last star, and of a function if the name is called later. */

@@ -102,7 +102,7 @@ static void nothing_is_overwritten(void **state)
     assert_folder_holds("mine", "vcs.h");
     g_autoptr(GBytes) kept = contents_of("mine/vcs.h");
     assert_string_equal(g_bytes_get_data(kept, NULL), "mine");
-    assert_rastertime_refuses("new atari-title mine/vcs.h", "cannot make the folder");
+    assert_rastertime_refuses("new atari-title mine/vcs.h", "is a file, not a folder");
     assert_int_equal(symlink("elsewhere", "game.asm"), 0);
     assert_rastertime_refuses("new atari-title .", "game.asm exists already");
     assert_folder_holds(".", "game.asm mine");

@@ -43,6 +43,8 @@ static bool make_folder(const char *folder, GPtrArray *made, GError **error)
     g_autofree char *parent = g_path_get_dirname(folder);
     if (!g_str_equal(parent, folder) && !make_folder(parent, made, error))
         return false;
+    if (g_file_test(folder, G_FILE_TEST_IS_REGULAR))
+        return fail(error, "%s is a file, not a folder", folder);
     /* With a final slash or dot, the parent was this folder. */
     if (g_mkdir(folder, 0777) != 0 && !(errno == EEXIST && g_file_test(folder, G_FILE_TEST_IS_DIR)))
         return fail(error, "cannot make the folder '%s': %s", folder, g_strerror(errno));

@@ -1,6 +1,7 @@
 #include "atari/detect.h"
 #include "cli/cli.h"
 #include "cli/describe.h"
+#include "cli/options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -64,16 +65,26 @@ static bool interpret_hardware(TargetOptions *target, const Words *words, GError
     return interpret_ram(&target->ram, words, error);
 }
 
+bool option_number(const char *option, const char *text, unsigned least, unsigned most, unsigned *number,
+                   GError **error)
+{
+    guint64 value = *number;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+        return fail(error, "%s is '%s', but must be a whole number from %u to %u", option, text, least, most);
+    *number = (unsigned)value;
+    return true;
+}
+
 static bool interpret(Arguments *arguments, const Command *command, const Words *words, GError **error)
 {
     if (!arguments->files && !(command->takes & TAKES_SEQUENCE))
         return fail(error, "%s needs a file; try 'rastertime %s --help'", command->name, command->name);
     if (arguments->files && arguments->files[1] && !(command->takes & TAKES_MANY_FILES))
-        return fail(error, "%s takes one file, but '%s' is a second", command->name, arguments->files[1]);
-    guint64 frames = command->default_frames;
-    if (words->frames && !g_ascii_string_to_unsigned(words->frames, 10, 1, MAX_FRAMES, &frames, NULL))
-        return fail(error, "--frames is '%s', but must be a whole number from 1 to %d", words->frames, MAX_FRAMES);
-    arguments->frames = (unsigned)frames;
+        return fail(error, "%s takes one file, but '%s' is a second%s", command->name, arguments->files[1],
+                    strstr(command->arguments, " -o ") ? "; the file to write goes after -o" : "");
+    arguments->frames = command->default_frames;
+    if (!option_number("--frames", words->frames, 1, MAX_FRAMES, &arguments->frames, error))
+        return false;
     arguments->target = (TargetOptions){
         .load = {.defines = (const char *const *)arguments->defines,
                  .include_folders = (const char *const *)arguments->include_folders,
@@ -90,36 +101,11 @@ static bool interpret(Arguments *arguments, const Command *command, const Words 
     return arguments->input;
 }
 
-/* popt would lose the first string of an option that is given twice, so the strings are stored here. Each such option
- * gets a `val` that is its index in `slots`, counted from FIRST_SLOT. */
-enum { FIRST_SLOT = 1 << 16 };
-
-static void take_over_strings(struct poptOption *table, GPtrArray *slots)
+static const char *tv_help(const Command *command)
 {
-    for (struct poptOption *option = table; option->longName || option->shortName || option->arg; option++) {
-        if (option->argInfo == POPT_ARG_INCLUDE_TABLE) {
-            take_over_strings(option->arg, slots);
-        } else if (option->argInfo == POPT_ARG_STRING && option->arg) {
-            option->val = FIRST_SLOT + (int)slots->len;
-            g_ptr_array_add(slots, g_steal_pointer(&option->arg));
-        }
-    }
-}
-
-/* Returns popt's verdict. */
-static int read_options(poptContext context, const GPtrArray *slots, GArray *sequence)
-{
-    int result = 0;
-    while ((result = poptGetNextOpt(context)) >= 0) {
-        char *text = poptGetOptArg(context), **slot = result >= FIRST_SLOT ? slots->pdata[result - FIRST_SLOT] : NULL;
-        if (slot) {
-            g_free(*slot);
-            *slot = text;
-        } else {
-            g_array_append_vals(sequence, &(Argument){result, text}, 1);
-        }
-    }
-    return result;
+    if (command->takes & TAKES_AMIGA)
+        return "television standard (2600: detected; Amiga: pal)";
+    return command->takes & TAKES_SOURCE ? "television standard (detected)" : "television standard (ntsc)";
 }
 
 bool arguments_parse(Arguments *arguments, const Command *command, struct poptOption *own, int argc, const char **argv)
@@ -130,15 +116,27 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
     g_autofree char *frames_help = command->default_frames == MAX_FRAMES
                                        ? g_strdup("end after this frame")
                                        : g_strdup_printf("frames to run (%u)", command->default_frames);
+    bool runs = command->takes & TAKES_RUN, loads = command->takes & TAKES_SOURCE, amiga = command->takes & TAKES_AMIGA;
+    struct poptOption none[] = {POPT_TABLEEND};
+    struct poptOption plugging[] = {
+        {"cart", 0, POPT_ARG_STRING, &arguments->cart, 0, cart_help, "TYPE"},
+        POPT_TABLEEND,
+    };
     struct poptOption running[] = {
         {"frames", 0, POPT_ARG_STRING, &words.frames, 0, frames_help, "N"},
         {"input", 0, POPT_ARG_STRING, &words.input, 0,
          "what the player does: items such as fire@100-160,right@20-90, a file of them, or none", "SPEC"},
-        {"tv", 0, POPT_ARG_STRING, &words.tv, 0, "television standard (2600: detected; Amiga: pal)", "ntsc|pal"},
+        {"tv", 0, POPT_ARG_STRING, &words.tv, 0, tv_help(command), "ntsc|pal"},
+        include_options(loads ? plugging : none, NULL),
         POPT_TABLEEND,
     };
-    struct poptOption plugging[] = {
-        {"cart", 0, POPT_ARG_STRING, &arguments->cart, 0, cart_help, "TYPE"},
+    struct poptOption loading[] = {
+        {NULL, 'D', POPT_ARG_ARGV, &arguments->defines, 0, "define a symbol for the source", "NAME[=VALUE]"},
+        {NULL, 'I', POPT_ARG_ARGV, &arguments->include_folders, 0, "also look here for included files", "DIR"},
+        {"machine", 0, POPT_ARG_STRING, &words.machine, 0, "if not what FILE's content suggests", "atari2600|amiga500"},
+        POPT_TABLEEND,
+    };
+    struct poptOption amiga_running[] = {
         {"fps", 0, POPT_ARG_STRING, &words.fps, 0, "Amiga: the rate that the main loop is meant to have (every frame)",
          "N"},
         {"chip-ram", 0, POPT_ARG_STRING, &words.chip_ram, 0, "Amiga: chip RAM (512K)", "512K|1M"},
@@ -146,50 +144,27 @@ bool arguments_parse(Arguments *arguments, const Command *command, struct poptOp
         {"fast-ram", 0, POPT_ARG_STRING, &words.fast_ram, 0, "Amiga: fast RAM at $200000, up to 8M (0)", "SIZE"},
         POPT_TABLEEND,
     };
-    struct poptOption loading[] = {
-        {NULL, 'D', POPT_ARG_ARGV, &arguments->defines, 0, "define a symbol for the source", "NAME[=VALUE]"},
-        {NULL, 'I', POPT_ARG_ARGV, &arguments->include_folders, 0, "also look here for included files", "DIR"},
+    struct poptOption amiga_loading[] = {
         {"with", 0, POPT_ARG_ARGV, &arguments->with, 0, "Amiga: link a further source into the program", "FILE"},
         {"vasm", 0, POPT_ARG_STRING, &arguments->vasm, 0,
          "Amiga: the options that you give vasm, as in --vasm=\"-devpac -nocase\"", "OPTIONS"},
-        {"machine", 0, POPT_ARG_STRING, &words.machine, 0, "if not what FILE's content suggests", "atari2600|amiga500"},
         POPT_TABLEEND,
     };
-    struct poptOption none[] = {POPT_TABLEEND};
-    bool runs_a_file = command->takes & TAKES_RUN && command->takes & TAKES_SOURCE;
     struct poptOption all[] = {
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, own, 0, NULL, NULL},
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, command->takes & TAKES_RUN ? running : none, 0, NULL, NULL},
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, runs_a_file ? plugging : none, 0, NULL, NULL},
-        {NULL, 0, POPT_ARG_INCLUDE_TABLE, command->takes & TAKES_SOURCE ? loading : none, 0, NULL, NULL},
+        include_options(own, NULL),
+        include_options(runs ? running : none, runs ? "Running it:" : NULL),
+        include_options(runs && amiga ? amiga_running : none, NULL),
+        include_options(loads ? loading : none, loads ? "Building it:" : NULL),
+        include_options(amiga ? amiga_loading : none, NULL),
         {"help", 'h', POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, &words.help, 0, NULL, NULL},
         POPT_TABLEEND,
     };
     if (describe_if_asked(command, all, argv + 1))
         return false;
-    g_autofree char *title = g_strdup_printf("rastertime %s", command->name);
-    argv[0] = title;
-    g_autoptr(GPtrArray) slots = g_ptr_array_new();
-    take_over_strings(all, slots);
-    poptContext context = poptGetContext(
-        NULL, argc, argv, all, POPT_CONTEXT_NO_EXEC | (command->takes & TAKES_SEQUENCE ? POPT_CONTEXT_ARG_OPTS : 0));
-    poptSetOtherOptionHelp(context, command->arguments);
-    arguments->sequence = g_array_new(false, false, sizeof(Argument));
-    int result = read_options(context, slots, arguments->sequence);
-    arguments->files = g_strdupv((char **)poptGetArgs(context));
     g_autoptr(GError) error = NULL;
-    if (result < -1) {
-        fail(&error, "%s: %s; try '%s --help'", poptBadOption(context, 0), poptStrerror(result), title);
-    } else if (words.help) {
-        printf("%c%s.\n\n", g_ascii_toupper(*command->summary), command->summary + 1);
-        poptPrintHelp(context, stdout, 0);
-        g_autofree char *help = command_help(command);
-        printf("\n%s", help);
-    } else {
+    if (options_read(arguments, command, all, &words.help, argc, argv, &error) && !words.help)
         interpret(arguments, command, &words, &error);
-    }
     arguments->status = error ? complain_of(error) : STATUS_CLEAN;
-    poptFreeContext(context);
     char *texts[] = {words.frames, words.input,    words.tv,       words.machine,
                      words.fps,    words.chip_ram, words.slow_ram, words.fast_ram};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

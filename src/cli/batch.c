@@ -112,11 +112,12 @@ static void judge_on_each_save(Batch *batch, Arguments *arguments)
 bool batch_parse(Batch *batch, Arguments *arguments, const Command *command, struct poptOption *own, int argc,
                  const char **argv)
 {
-    int seconds = -1, threads = (int)g_get_num_processors();
+    enum { MOST_SECONDS = 24 * 60 * 60, MOST_THREADS = 256 };
+    g_autofree char *seconds_text = NULL, *threads_text = NULL;
     struct poptOption playing[] = {
-        {"explore", 0, POPT_ARG_INT, &seconds, 0, "play the game for this long, not for a moment; 0 for not at all",
-         "SECONDS"},
-        {"threads", 0, POPT_ARG_INT, &threads, 0, "work on this many cores, not on all", "N"},
+        {"explore", 0, POPT_ARG_STRING, &seconds_text, 0,
+         "play the game for this long, not for a moment; 0 for not at all", "SECONDS"},
+        {"threads", 0, POPT_ARG_STRING, &threads_text, 0, "work on this many cores, not on all", "N"},
         POPT_TABLEEND,
     };
     struct poptOption options[] = {
@@ -126,14 +127,16 @@ bool batch_parse(Batch *batch, Arguments *arguments, const Command *command, str
     };
     if (!arguments_parse(arguments, command, options, argc, argv))
         return false;
-    if (seconds < -1 || threads < 1)
-        arguments->status =
-            complain("%s", threads < 1 ? "--threads must be 1 or more" : "--explore cannot be negative");
+    unsigned seconds = 0, threads = g_get_num_processors();
+    g_autoptr(GError) error = NULL;
+    if (!option_number("--explore", seconds_text, 0, MOST_SECONDS, &seconds, &error) ||
+        !option_number("--threads", threads_text, 1, MOST_THREADS, &threads, &error))
+        arguments->status = complain_of(error);
     else if (seconds > 0 && arguments->input_given)
         arguments->status = complain("--explore plays the game itself, so it does not go with --input");
     batch->arguments = arguments;
-    batch->seconds = seconds;
-    batch->cores.spare = threads - 1;
+    batch->seconds = seconds_text ? (int)seconds : -1;
+    batch->cores.spare = (int)threads - 1;
     return arguments->status == STATUS_CLEAN;
 }
 

@@ -58,13 +58,13 @@ const Command BUILD_COMMAND = {
     .name = "build",
     .arguments = "FILE -o F [OPTION...]",
     .summary = "write a program's ROM image, executable or bootable disk",
-    .help = "A 2600 program becomes a ROM image, and an Amiga program an AmigaDOS executable with\n"
-            "its symbols and line numbers or, if F ends in .adf, a disk that boots it. vcs.h,\n"
-            "macro.h and the usual Amiga system includes are built in, for projects that do not\n"
-            "carry them. If the build fails, F is left as it was.\n\n"
+    .help = "A 2600 program becomes a ROM image, and an Amiga program an AmigaDOS executable\n"
+            "with its symbols and line numbers or, if F ends in .adf, a disk that boots it.\n"
+            "vcs.h, macro.h and the usual Amiga system includes are built in, for projects\n"
+            "that do not carry them. If the build fails, F is left as it was.\n\n"
             "  rastertime build game.asm -o game.bin -DPAL=1 -I include\n"
             "  rastertime build demo.s --with player.s -o demo\n"
             "  rastertime build game.c --data levels -o game.adf\n",
-    .takes = TAKES_SOURCE,
+    .takes = TAKES_AMIGA | TAKES_SOURCE,
     .run = build,
 };

@@ -62,16 +62,16 @@ const Command CHECK_COMMAND = {
     .name = "check",
     .arguments = "FILE... [OPTION...]",
     .summary = "run a program and report its timing faults",
-    .help = "Each suspect is replayed with that one thing changed, and is an error only if the\n"
-            "picture or the frame then differs. Without --input it then plays the game itself,\n"
-            "and each finding says the --input that shows it.\n\n" INPUT_HELP "\n"
+    .help = "Each suspect is replayed with that one thing changed, and is an error only if\n"
+            "the picture or the frame then differs. Without --input it then plays the game\n"
+            "itself, and each finding says the --input that shows it.\n\n" INPUT_HELP "\n"
             "To accept a finding, or to state what you mean, end a line with one of:\n"
             "  ; rastertime: allow RULE\n"
             "  ; rastertime: expect cycle 41-44, expect lines 262, expect fps 25\n\n"
             "'rastertime explain RULE' tells more of each rule.\n\n"
             "  rastertime check game.asm --input reset@10-12,fire@100-160 --frames 3600\n",
     .lists_rules = true,
-    .takes = TAKES_SOURCE | TAKES_RUN | TAKES_MANY_FILES,
+    .takes = TAKES_AMIGA | TAKES_SOURCE | TAKES_RUN | TAKES_MANY_FILES,
     .default_frames = 600,
     .run = check,
 };

@@ -12,7 +12,7 @@
 typedef enum { STATUS_CLEAN, STATUS_FAULTS, STATUS_FAILED } Status;
 
 /* Groups of options that a command takes besides its own. */
-typedef enum { TAKES_SOURCE = 1, TAKES_RUN = 2, TAKES_MANY_FILES = 4, TAKES_SEQUENCE = 8 } Takes;
+typedef enum { TAKES_SOURCE = 1, TAKES_RUN = 2, TAKES_MANY_FILES = 4, TAKES_SEQUENCE = 8, TAKES_AMIGA = 16 } Takes;
 
 typedef struct {
     const char *name;
@@ -26,9 +26,9 @@ typedef struct {
 } Command;
 
 #define INPUT_HELP                                                                                                     \
-    "Controls for --input: up down left right fire, and up2 ... fire2 for a second joystick.\n"                        \
-    "  2600:   reset select bw hard hard2, paddle0=POSITION and trigger0 (to 3)\n"                                     \
-    "  Amiga:  lmb rmb, mousex=SPEED and mousey=SPEED, key=NAME (a, 1, space, esc, f1 ...)\n"
+    "Controls for --input: up down left right fire; up2 ... fire2 for a second stick.\n"                               \
+    "  2600:  reset select bw hard hard2, paddle0=POSITION and trigger0 (to 3)\n"                                      \
+    "  Amiga: lmb rmb, mousex=SPEED, mousey=SPEED, key=NAME (a, 1, space, esc, f1...)\n"
 
 extern const Command CHECK_COMMAND, PROVE_COMMAND, FIX_COMMAND, REPORT_COMMAND, RUN_COMMAND, PLAY_COMMAND,
     BUILD_COMMAND, TITLE_COMMAND, NEW_COMMAND, EXPLAIN_COMMAND;
@@ -53,11 +53,16 @@ typedef struct {
 /* False if the command has no more to do: help was asked for, or the arguments are wrong and that has been said.
  * Strings that `own` receives are the caller's to free. */
 bool arguments_parse(Arguments *arguments, const Command *command, struct poptOption *own, int argc, const char **argv);
+/* Leaves `number` as it is if the option was not given. */
+bool option_number(const char *option, const char *text, unsigned least, unsigned most, unsigned *number,
+                   GError **error);
 void arguments_clear(Arguments *arguments);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 /* Fails unless each output can be written, is named once and is no input. Those that are NULL are passed over. */
 bool outputs_check(const char *const *outputs, size_t count, const Arguments *arguments, GError **error);
+/* Fails if `output`, which may be NULL, exists and is named as source is. */
+bool output_spares_source_code(const char *output, GError **error);
 /* Fails if writing `output`, which may be NULL, would replace `input`. */
 bool output_spares_input(const char *output, const char *input, GError **error);
 /* Whether one of them is standard output, which then must hold nothing else. */
@@ -90,6 +95,9 @@ void tell_caveat(const Program *program);
 bool takes_escapes(FILE *stream);
 /* Standard output is such a terminal, and the user has not said no. */
 bool output_takes_colour(void);
+
+/* Whether it could be a slip of the fingers for the name, or a part of it. */
+bool is_meant_for(const char *typed, const char *name);
 
 /* These write to standard error and return STATUS_FAILED. */
 Status complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

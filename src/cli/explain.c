@@ -18,7 +18,7 @@ static Status refuse(const char *typed, const char *name)
     g_autoptr(GString) alike = g_string_new(NULL);
     for (unsigned i = 0; i < rules->len; i++) {
         const char *known = g_array_index(rules, ListedRule, i).name;
-        if (*name && (strstr(known, name) || strncmp(known, name, TELLING_LETTERS) == 0))
+        if (*name && (strstr(known, name) || strncmp(known, name, TELLING_LETTERS) == 0 || is_meant_for(name, known)))
             g_string_append_printf(alike, "%s%s", alike->len ? " or " : "", known);
     }
     g_autofree char *shown = quote(typed);
@@ -61,7 +61,8 @@ const Command EXPLAIN_COMMAND = {
     .name = "explain",
     .arguments = "[RULE] [OPTION...]",
     .summary = "say what a rule means, with a faulty example and its repair",
-    .help = "RULE is the name in brackets at the end of a finding. Without one, it lists them.\n\n"
+    .help = "RULE is the name in brackets at the end of a finding. Without one, it lists\n"
+            "them.\n\n"
             "  rastertime explain page-cross\n"
             "  rastertime explain page-cross --faulty > game.asm\n",
     .takes = TAKES_SEQUENCE,

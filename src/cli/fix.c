@@ -97,10 +97,11 @@ const Command FIX_COMMAND = {
     .name = "fix",
     .arguments = "FILE [OPTION...]",
     .summary = "repair a 2600 source's page crossings and cycle comments",
-    .help = "Each harmful page crossing gets the least padding that removes it, and an assertion\n"
-            "that stops the assembler if it comes back. Stale cycle counts are corrected in the\n"
-            "file's own style. The result is assembled, checked and run before it is saved; if it\n"
-            "is no better or does not fit, nothing changes. Without --input it plays the game too.\n\n"
+    .help = "Each harmful page crossing gets the least padding that removes it, and an\n"
+            "assertion that stops the assembler if it comes back. Stale cycle counts are\n"
+            "corrected in the file's own style. The result is assembled, checked and run\n"
+            "before it is saved; if it is no better or does not fit, nothing changes. Without\n"
+            "--input it plays the game too.\n\n"
             "Exit status: 0 no error is left, 1 errors are left, 2 could not run.\n\n"
             "  rastertime fix game.asm --diff\n"
             "  rastertime fix game.asm --input reset@10-12,fire@100-160\n",

@@ -17,8 +17,8 @@ static void print_help(FILE *stream)
           stream);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         fprintf(stream, "  %-7s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    fputs("\nFILE is dasm source or a ROM image for the 2600; or, for the Amiga, source in vasm's\n"
-          "Motorola syntax, C, an executable or a disk. Its content tells which. To begin:\n\n"
+    fputs("\nFILE is dasm source or a ROM image for the 2600; or, for the Amiga, source in\n"
+          "vasm's Motorola syntax, C, an executable or a disk. Its content tells which.\n\n"
           "  rastertime check game.asm\n"
           "  rastertime check game.asm --input reset@10-12,fire@100-160\n"
           "  rastertime explain page-cross\n"
@@ -28,8 +28,20 @@ static void print_help(FILE *stream)
           "  rastertime title logo.png --menu START,PASSWD -o title.bin\n"
           "  rastertime new atari-title mygame\n\n"
           "Exit status: 0 no error, 1 errors found, 2 could not run.\n"
-          "'rastertime COMMAND --help' lists a command's options; --version gives the version.\n",
+          "'rastertime COMMAND --help' lists its options; --version gives the version.\n",
           stream);
+}
+
+static Status refuse(const char *word, bool has_more)
+{
+    if (*word == '-' && has_more)
+        return complain("the command comes before %s, as in 'rastertime check game.asm'", word);
+    if (g_file_test(word, G_FILE_TEST_IS_REGULAR))
+        return complain("'%s' is not a command; did you mean 'rastertime check %s'?", word, word);
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        if (is_meant_for(word, COMMANDS[i]->name))
+            return complain("'%s' is not a command; did you mean %s?", word, COMMANDS[i]->name);
+    return complain("'%s' is not a command; try 'rastertime --help'", word);
 }
 
 static Status dispatch(int argc, const char **argv)
@@ -43,7 +55,7 @@ static Status dispatch(int argc, const char **argv)
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         if (strcmp(argv[1], COMMANDS[i]->name) == 0)
             return COMMANDS[i]->run(argc - 1, argv + 1);
-    if (strcmp(argv[1], "--version") == 0)
+    if (g_strv_contains((const char *[]){"--version", "-V", "-v", "version", NULL}, argv[1]))
         puts("rastertime " RASTERTIME_VERSION);
     else if (strcmp(argv[1], COMPLETE_OPTION) == 0)
         print_completions(COMMANDS, G_N_ELEMENTS(COMMANDS), argv + 2);
@@ -52,7 +64,7 @@ static Status dispatch(int argc, const char **argv)
     else if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1]))
         print_help(stdout);
     else
-        return complain("'%s' is not a command; try 'rastertime --help'", argv[1]);
+        return refuse(argv[1], argc > 2);
     return STATUS_CLEAN;
 }
 

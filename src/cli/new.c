@@ -11,11 +11,10 @@ static Status start(const Kit *kit, const char *folder)
     g_autoptr(GArray) files = kit_files(kit, &error);
     if (!files || !folder_fill(folder, files, &error))
         return complain_of(error);
-    g_autofree char *for_shell = g_shell_quote(folder);
-    printf("Wrote");
-    for (unsigned i = 0; i < files->len; i++)
-        printf(" %s", g_array_index(files, NewFile, i).name);
-    printf(". To build and check the game:\n\n  make -C %s check\n", for_shell);
+    g_autofree char *for_shell =
+        g_regex_match_simple("^\\w[-\\w./]*\\z", folder, G_REGEX_RAW, 0) ? g_strdup(folder) : g_shell_quote(folder);
+    printf("Wrote %u files; README.md tells what they are. To build and check the game:\n\n  make -C %s check\n",
+           files->len, for_shell);
     return STATUS_CLEAN;
 }
 
@@ -46,8 +45,8 @@ const Command NEW_COMMAND = {
             "  atari-title  a small 2600 game with a title screen, a menu and passwords\n"
             "  amiga-loop   an Amiga game loop in assembly, with a small game in it\n"
             "  amiga-c      the same loop and game in C\n\n"
-            "DIR is made if need be. If it holds a file with one of the kit's names, nothing is\n"
-            "written.\n\n"
+            "DIR is made if need be. If it holds a file with one of the kit's names, nothing\n"
+            "is written.\n\n"
             "  rastertime new atari-title mygame\n"
             "  rastertime new amiga-c mygame\n",
     .takes = TAKES_SEQUENCE,

@@ -15,6 +15,14 @@ bool output_spares_input(const char *output, const char *input, GError **error)
            fail(error, "%s is also an input; choose another name for the output", output);
 }
 
+/* A shell's completion, or two names in the wrong order, can put one there. */
+bool output_spares_source_code(const char *output, GError **error)
+{
+    return !output || !g_regex_match_simple("\\.(asm|s|c|h|i|inc)$", output, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+           !g_file_test(output, G_FILE_TEST_IS_REGULAR) ||
+           fail(error, "%s is named as source is; choose another name for the output, or delete that file", output);
+}
+
 static bool spares_all(const char *output, char **inputs, GError **error)
 {
     for (; inputs && *inputs; inputs++)
@@ -26,7 +34,8 @@ static bool spares_all(const char *output, char **inputs, GError **error)
 static bool spares_arguments(const char *output, const Arguments *arguments, GError **error)
 {
     return spares_all(output, arguments->files, error) && spares_all(output, arguments->with, error) &&
-           (!arguments->input_given || output_spares_input(output, input_script_spec(arguments->input), error));
+           (!arguments->input_given || output_spares_input(output, input_script_spec(arguments->input), error)) &&
+           (!arguments->files || output_spares_source_code(output, error));
 }
 
 /* Neither need exist yet. */

@@ -84,9 +84,9 @@ const Command PLAY_COMMAND = {
     .name = "play",
     .arguments = "FILE [OPTION...]",
     .summary = "play a program in a window that follows each save",
-    .help = "Saving the source, or a file that it includes, rebuilds it and replays your input to\n"
-            "the same frame. What `check` finds is shown as it happens. --input plays until you\n"
-            "touch a control.\n\n"
+    .help = "Saving the source, or a file that it includes, rebuilds it and replays your\n"
+            "input to the same frame. What `check` finds is shown as it happens. --input\n"
+            "plays until you touch a control.\n\n"
             "  arrows, Space   joystick; game controllers work too\n"
             "  F1, F2          2600: select, reset\n"
             "  F5              pause             F9    go to a finding\n"
@@ -95,7 +95,7 @@ const Command PLAY_COMMAND = {
             "  F8              beam map          F12   screenshot\n\n"
             "  rastertime play game.asm --record level2.txt\n"
             "  rastertime check game.asm --input level2.txt\n",
-    .takes = TAKES_SOURCE | TAKES_RUN,
+    .takes = TAKES_AMIGA | TAKES_SOURCE | TAKES_RUN,
     .default_frames = MAX_FRAMES,
     .run = play,
 };

@@ -30,13 +30,14 @@ const Command PROVE_COMMAND = {
     .name = "prove",
     .arguments = "FILE... [OPTION...]",
     .summary = "2600: give timing verdicts for every path, not only those that ran",
-    .help = "Follows the program from reset, for every input and every state at power-on. Each\n"
-            "stretch between two syncs, each timer, the frame and each `expect` comment is:\n\n"
-            "  proved    no path gains a line, misses the timer, or has a write moved by a page\n"
+    .help = "Follows the program from reset, for every input and every state at power-on.\n"
+            "Each stretch between two syncs, each timer, the frame and each `expect` comment\n"
+            "is:\n\n"
+            "  proved    no path gains a line, misses the timer or is late by a page crossing\n"
             "  violated  the machine has shown the fault, with the --input that is given\n"
             "  unknown   neither; the warning says why, and which comment would settle it\n\n"
-            "Only violated exits with 1, unless --strict. --input, --frames and --explore steer\n"
-            "the runs that look for a violation; they do not narrow what is proved.\n\n"
+            "Only violated exits with 1, unless --strict. --input, --frames and --explore\n"
+            "steer the runs that look for a violation; they do not narrow what is proved.\n\n"
             "To tell it what it cannot work out, end an instruction's line with one of:\n\n"
             "  ; rastertime: assume x 0-7            (or a, y) before this instruction\n"
             "  ; rastertime: assume address $80-$8F  what it reads, writes or jumps to\n"

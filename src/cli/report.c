@@ -87,12 +87,12 @@ static Status report(int argc, const char **argv)
 const Command REPORT_COMMAND = {
     .name = "report",
     .arguments = "FILE -o F.html [OPTION...]",
-    .summary = "write one page with the picture, the beam map, the profile and the findings",
-    .help = "Checks the program as `check` does, and exits as it would. The page works offline,\n"
-            "and holds the program's source.\n\n" INPUT_HELP "\n"
+    .summary = "write a page with the picture, beam map, profile and findings",
+    .help = "Checks the program as `check` does, and exits as it would. The page works\n"
+            "offline, and holds the program's source.\n\n" INPUT_HELP "\n"
             "  rastertime report game.asm -o report.html\n"
             "  rastertime report demo.s --frames 300 -o trace.json\n",
-    .takes = TAKES_SOURCE | TAKES_RUN,
+    .takes = TAKES_AMIGA | TAKES_SOURCE | TAKES_RUN,
     .default_frames = 600,
     .run = report,
 };

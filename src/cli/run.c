@@ -248,15 +248,16 @@ const Command RUN_COMMAND = {
     .name = "run",
     .arguments = "FILE [OPTION...]",
     .summary = "run a program without a window, for its picture, sound, RAM or hash",
-    .help = "Frames count from 1. A 2600's ends when VSYNC goes off, and an Amiga's after the last\n"
-            "line of a field. An Amiga run ends early if the program exits, crashes (status 1) or\n"
-            "needs what an Amiga 500 without Kickstart lacks (status 2). To show that a rewrite\n"
-            "changed nothing, compare the hashes from before and after it.\n\n" INPUT_HELP "\n"
+    .help = "Frames count from 1. A 2600's ends when VSYNC goes off, and an Amiga's after the\n"
+            "last line of a field. An Amiga run ends early if the program exits, crashes\n"
+            "(status 1) or needs what an Amiga 500 without Kickstart lacks (status 2). To\n"
+            "show that a rewrite changed nothing, compare the hashes from before and after\n"
+            "it.\n\n" INPUT_HELP "\n"
             "  rastertime run game.asm --frames 120 --input fire@60-70 --png shot.png\n"
             "  rastertime run game.asm --frames 300 --gif game.gif --wav game.wav\n"
             "  rastertime run demo.s --input key=space@50-52,lmb@200- --serial log.txt\n"
             "  rastertime run game.asm --hash\n",
-    .takes = TAKES_SOURCE | TAKES_RUN,
+    .takes = TAKES_AMIGA | TAKES_SOURCE | TAKES_RUN,
     .default_frames = 600,
     .run = run,
 };

@@ -18,7 +18,8 @@ static bool check_outputs(const char *const *paths, const TitleRequest *request,
         for (unsigned item = 0; item < request->spec.item_count; item++)
             if (request->is_picture[item] && !output_spares_input(paths[i], request->spec.items[item].name, error))
                 return false;
-    return outputs_check(paths, OUTPUT_COUNT, arguments, error);
+    return output_spares_source_code(paths[ROM], error) && output_spares_source_code(paths[PREVIEW], error) &&
+           outputs_check(paths, OUTPUT_COUNT, arguments, error);
 }
 
 static bool load_pictures(TitleRequest *request, GError **error)
@@ -87,7 +88,7 @@ const Command TITLE_COMMAND = {
             "stack in the order given. The options from --colour to --every apply to all;\n"
             "one that is given more than once applies each time to the item before it.\n"
             "A COLOUR is a name, '#RRGGBB' or a register value such as 0x1E.\n"
-            "--tv is ntsc unless given; --frames and --input are for the preview.\n\n"
+            "--frames and --input are for the preview.\n\n"
             "  rastertime title logo.png -o title.bin --asm title.asm\n"
             "  rastertime title --text \"MY GAME\" --menu START,PASSWD --preview title.gif\n"
             "  rastertime title logo.gif --colour lines --text 2027 --colour grey -o t.bin\n",

@@ -1,5 +1,6 @@
 #include "play/canvas.h"
 
+#include "amiga/screen.h"
 #include "media/view.h"
 
 #include <string.h>
@@ -28,19 +29,28 @@ void canvas_paint_inks(Colour *pixels, const Picture *picture, const uint16_t *i
     }
 }
 
+/* An Amiga draws further to the left of its standard display window than to the right. A television that is set to
+ * centre that window hides the difference. */
+static unsigned hidden_pixels(const Picture *picture)
+{
+    enum { STANDARD_LEFT = 0x81, STANDARD_RIGHT = 0x1C1 };
+    return picture->pixels ? 0 : (STANDARD_LEFT - SCREEN_FIRST_X) - (SCREEN_FIRST_X + SCREEN_WIDTH - STANDARD_RIGHT);
+}
+
 void canvas_show_picture(Canvas *canvas, const Picture *picture, Tv tv)
 {
     /* The window stretches the rows itself, and more evenly. */
     Picture unstretched = *picture;
     unstretched.tall_pixels = false;
     View view = view_of(&unstretched, false);
-    canvas_resize(canvas, view.width * view.zoom_x, view.rows * view.zoom_y);
-    canvas->aspect = colour_clock_aspect(tv) * picture->width * picture->pixel_width / 2 / picture->visible_rows;
+    unsigned shown = picture->width - hidden_pixels(picture), shown_inks = view.width / picture->width * shown;
+    canvas_resize(canvas, shown_inks * view.zoom_x, view.rows * view.zoom_y);
+    canvas->aspect = colour_clock_aspect(tv) * shown * picture->pixel_width / 2 / picture->visible_rows;
     g_autofree uint16_t *inks = g_new(uint16_t, view.width);
     for (unsigned y = 0; y < view.rows; y++) {
         Colour *row = canvas->pixels + y * view.zoom_y * canvas->width;
         view_row(&view, &unstretched, y, inks);
-        canvas_paint_inks(row, picture, inks, view.width, view.zoom_x);
+        canvas_paint_inks(row, picture, inks + view.width - shown_inks, shown_inks, view.zoom_x);
         for (unsigned copy = 1; copy < view.zoom_y; copy++)
             memcpy(row + copy * canvas->width, row, canvas->width * sizeof *row);
     }
