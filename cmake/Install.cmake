@@ -34,9 +34,23 @@ if(NOT CMAKE_CROSSCOMPILING)
   install(FILES ${PROJECT_BINARY_DIR}/rastertime.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
+# Debian's own tools take the maintainer from these variables. No mail goes to the domain `invalid`.
+set(maintainer "The rastertime authors <nobody@rastertime.invalid>")
+if(DEFINED ENV{DEBFULLNAME} AND DEFINED ENV{DEBEMAIL})
+  set(maintainer "$ENV{DEBFULLNAME} <$ENV{DEBEMAIL}>")
+endif()
+set(CPACK_PACKAGE_CONTACT "${maintainer}" CACHE STRING "The package's maintainer, as NAME <ADDRESS>")
+
+# A Debian package must have a changelog of this name and form.
+string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
+file(WRITE ${PROJECT_BINARY_DIR}/changelog
+     "rastertime (${PROJECT_VERSION}) unstable; urgency=medium\n\n  * CHANGELOG.md tells what is new.\n\n"
+     " -- ${CPACK_PACKAGE_CONTACT}  ${today}\n")
+execute_process(COMMAND gzip -9nf changelog WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+install(FILES ${PROJECT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
-set(CPACK_PACKAGE_CONTACT "The rastertime authors" CACHE STRING "The package's maintainer, as NAME <ADDRESS>")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "timing checker for Atari 2600 and Amiga 500 programs")
 set(CPACK_PACKAGE_DESCRIPTION
     "rastertime runs a program on a cycle-exact machine, names the source line

@@ -160,10 +160,10 @@ static void the_2600_plays_reloads_and_replays(G_GNUC_UNUSED void **state)
     play_edit_and_replay(&(Walker){"walker.asm", "SKY = $44\n", 823, "key space F2 1", {"fire@", "reset@", "hard@"}});
 }
 
-/* The 357 pixels that are shown are 1.04 as wide as they are tall, here at twice the size. */
+/* The 358 pixels that are shown are 1.04 as wide as they are tall, here at twice the size. */
 static void the_amiga_plays_reloads_and_replays(G_GNUC_UNUSED void **state)
 {
-    play_edit_and_replay(&(Walker){"walker.s", "SKY = $900\n", 742, "key space q", {"fire@", "key=q@"}});
+    play_edit_and_replay(&(Walker){"walker.s", "SKY = $900\n", 744, "key space q", {"fire@", "key=q@"}});
 }
 
 static void being_told_to_end_keeps_the_recording(G_GNUC_UNUSED void **state)

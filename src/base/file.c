@@ -154,7 +154,7 @@ static bool write_draft(const Replacement *file, GPtrArray *drafts, GError **err
 
 static bool replace_together(const GPtrArray *files, GError **error)
 {
-    g_autoptr(SignalHold) hold = signals_hold();
+    G_GNUC_UNUSED g_autoptr(SignalHold) hold = signals_hold();
     g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(g_free);
     bool succeeds = true;
     for (unsigned i = 0; succeeds && i < files->len; i++)

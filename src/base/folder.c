@@ -68,7 +68,7 @@ static bool make_all(const char *folder, const GArray *files, GPtrArray *made, G
 
 bool folder_fill(const char *folder, const GArray *files, GError **error)
 {
-    g_autoptr(SignalHold) hold = signals_hold();
+    G_GNUC_UNUSED g_autoptr(SignalHold) hold = signals_hold();
     g_autoptr(GPtrArray) made = g_ptr_array_new_with_free_func(g_free);
     if (make_all(folder, files, made, error))
         return true;

@@ -16,7 +16,7 @@ struct Spool {
 
 Spool *spool_new(const char *folder)
 {
-    g_autoptr(SignalHold) hold = signals_hold();
+    G_GNUC_UNUSED g_autoptr(SignalHold) hold = signals_hold();
     g_autofree char *name = g_build_filename(folder, DRAFT_PATTERN, NULL);
     FILE *file = host_create(name, NULL);
     if (!file)

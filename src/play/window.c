@@ -68,6 +68,9 @@ static SDL_Point opening_size(const Sdl *sdl, const Canvas *canvas, unsigned sca
     SDL_Point size;
     for (unsigned zoom = MAX_OPENING_ZOOM;; zoom--) {
         size = (SDL_Point){(int)lround(zoom * scanlines * canvas->aspect), (int)(zoom * scanlines)};
+        /* Narrow margins are worth it, if the text can then be twice the size. */
+        if (size.x > 2 * MIN_WIDTH - MIN_WIDTH / 4)
+            size.x = MAX(size.x, 2 * MIN_WIDTH);
         size.y += foot_height(layout_for(size.x, size.y + foot_height(layout_for(size.x, INT_MAX))));
         if (zoom == 2 || (size.x <= desktop.w && size.y + TITLE_BAR <= desktop.h))
             return size;
