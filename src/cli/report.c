@@ -4,32 +4,39 @@
 #include "report/perfetto.h"
 
 typedef struct {
-    const Target *target;
-    ProveOptions options;
-} Proving;
+    Batch *batch;
+    Dossier *dossier;
+    Report *report;
+    Proof *proof;
+} Makings;
 
-static void *prove_aside(void *data)
+/* The check is part 0, and the proof part 1. */
+static void make_part(void *context, G_GNUC_UNUSED unsigned thread, unsigned part)
 {
-    const Proving *proving = data;
-    return prove_target(proving->target, &proving->options);
+    Makings *makings = context;
+    Batch *batch = makings->batch;
+    const Target *target = makings->dossier->target;
+    if (part == 0) {
+        CheckOptions options = batch_check_options(batch);
+        makings->report = dossier_check(makings->dossier, &options);
+        batch_explore(batch, target, makings->report);
+        dossier_revisit(makings->dossier, &options, makings->report);
+    } else {
+        /* A longer run is the check's to make: it would add nothing to what is proved. */
+        CheckOptions options = {MIN(batch->arguments->frames, REPORT_COMMAND.default_frames),
+                                .input = batch->arguments->input};
+        makings->proof = prove_target(target, &(ProveOptions){options, .cores = &batch->cores});
+    }
 }
 
 static Report *write_page(Batch *batch, const Target *target, bool proves, GString *out)
 {
-    const Arguments *arguments = batch->arguments;
-    CheckOptions options = batch_check_options(batch);
-    /* A longer run is the check's to make: it would add nothing to what is proved. */
-    Proving proving = {
-        target, {{MIN(arguments->frames, REPORT_COMMAND.default_frames), .input = arguments->input}, .cores = NULL}};
-    GThread *prover =
-        proves && target->platform == PLATFORM_ATARI2600 ? g_thread_new("prove", prove_aside, &proving) : NULL;
     g_autoptr(Dossier) dossier = dossier_new(target, batch_explores(batch));
-    Report *report = dossier_check(dossier, &options);
-    batch_explore(batch, target, report);
-    dossier_revisit(dossier, &options, report);
-    g_autoptr(Proof) proof = prover ? g_thread_join(prover) : NULL;
-    page_write(dossier, report, proof, out);
-    return report;
+    Makings makings = {batch, .dossier = dossier};
+    parallel_for(&batch->cores, proves && target->platform == PLATFORM_ATARI2600 ? 2 : 1, make_part, &makings);
+    g_autoptr(Proof) proof = makings.proof;
+    page_write(dossier, makings.report, proof, out);
+    return makings.report;
 }
 
 static Report *write_trace(Batch *batch, const Target *target, GString *out)

@@ -1,8 +1,16 @@
 #include "prove/alu.h"
 
+#include "base/bits.h"
+
 #include <string.h>
 
-enum { MEMO_BITS = 15 };
+enum { MEMO_BITS = 15, TRACKED_FLAGS = TESTED_FLAGS | FLAG_D, STATUS_BITS = 8 };
+
+/* What an operation gives with one operand fixed, for each value of the other. */
+typedef struct {
+    ByteSet setting[STATUS_BITS]; /* those that leave each flag set */
+    uint8_t results[BYTE_VALUES], statuses[BYTE_VALUES];
+} Row;
 
 struct Memo {
     Sum sum;
@@ -32,7 +40,7 @@ ALWAYS_INLINE uint8_t evaluate(Operation operation, uint8_t left, uint8_t right,
 static void probe(Alu *alu, Operation operation)
 {
     static const uint8_t SAMPLES[] = {0x00, 0x01, 0x09, 0x40, 0x7F, 0x80, 0xFF};
-    const uint8_t tracked = TESTED_FLAGS | FLAG_D, others = FLAG_N | FLAG_V | FLAG_Z;
+    const uint8_t others = FLAG_N | FLAG_V | FLAG_Z;
     const uint8_t inputs[] = {0, FLAG_C, FLAG_D};
     bool has_operand = operation_reads(operation) || operation_modifies(operation);
     for (size_t pair = 0; pair < sizeof SAMPLES * sizeof SAMPLES; pair++) {
@@ -41,7 +49,7 @@ static void probe(Alu *alu, Operation operation)
             uint8_t before = inputs[i / 2] | (i % 2 ? others : 0), after = before;
             uint8_t result = evaluate(operation, left, right, &after);
             plain = i ? plain : result;
-            alu->writes[operation] |= (before ^ after) & tracked;
+            alu->writes[operation] |= (before ^ after) & TRACKED_FLAGS;
             alu->reads[operation] |= has_operand && result != plain ? inputs[i / 2] : 0;
         }
     }
@@ -49,7 +57,9 @@ static void probe(Alu *alu, Operation operation)
 
 void alu_init(Alu *alu, Values *values)
 {
-    *alu = (Alu){.values = values, .memos = g_new0(struct Memo, 1 << MEMO_BITS)};
+    *alu = (Alu){.values = values,
+                 .memos = g_new0(struct Memo, 1 << MEMO_BITS),
+                 .rows = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     for (Operation operation = OP_ADC; operation <= OP_JAM; operation++)
         probe(alu, operation);
 }
@@ -57,57 +67,73 @@ void alu_init(Alu *alu, Values *values)
 void alu_clear(Alu *alu)
 {
     g_free(alu->memos);
+    g_hash_table_unref(alu->rows);
 }
 
+static const Row *row_for(Alu *alu, Operation operation, uint8_t before, bool left_is_fixed, uint8_t fixed)
+{
+    void *key =
+        GUINT_TO_POINTER((unsigned)(operation << 17 | (unsigned)before << 9 | (unsigned)left_is_fixed << 8 | fixed));
+    Row *row = g_hash_table_lookup(alu->rows, key);
+    if (row)
+        return row;
+    row = g_new0(Row, 1);
+    g_hash_table_insert(alu->rows, key, row);
+    for (unsigned other = 0; other < BYTE_VALUES; other++) {
+        uint8_t status = before;
+        row->results[other] = left_is_fixed ? evaluate(operation, fixed, (uint8_t)other, &status)
+                                            : evaluate(operation, (uint8_t)other, fixed, &status);
+        row->statuses[other] = status;
+        FOR_EACH_IN(bit, status & TRACKED_FLAGS)
+            set_add(&row->setting[bit], other);
+    }
+    return row;
+}
+
+/* The pairs whose flags fall one way. */
 typedef struct {
-    /* Bytes, as setting one is quicker than setting a bit. */
-    uint8_t rights[BYTE_VALUES], results[BYTE_VALUES];
-    uint8_t lefts[BYTE_VALUES];
+    ByteSet fixed, others;
+    Flags flags;
+    uint8_t results[BYTE_VALUES]; /* bytes, as setting one is quicker than setting a bit */
 } Bucket;
 
 typedef struct {
     Bucket buckets[MAX_OUTCOMES];
-    uint8_t statuses[BYTE_VALUES];
-    uint8_t first_flag, second_flag;
-    uint8_t lefts[BYTE_VALUES], rights[BYTE_VALUES];
-    unsigned left_count, right_count;
+    uint8_t first_flag, second_flag, writes;
+    ByteSet others;
+    uint8_t listed_others[BYTE_VALUES];
+    unsigned other_count;
 } Tally;
 
-ALWAYS_INLINE unsigned bucket_of(uint8_t status, uint8_t first_flag, uint8_t second_flag)
+ALWAYS_INLINE ByteSet narrow_by_flag(ByteSet others, const Row *row, uint8_t flag, bool is_set)
 {
-    return !!(status & first_flag) + 2U * !!(status & second_flag);
+    ByteSet setting = flag ? row->setting[__builtin_ctz(flag)] : (ByteSet){0};
+    return is_set ? set_meet(others, setting) : set_without(others, setting);
 }
 
-ALWAYS_INLINE void try_pairs(Tally *tally, Operation operation, uint8_t before)
+static void tally_row(Tally *tally, const Row *row, uint8_t fixed)
 {
     const uint8_t first_flag = tally->first_flag, second_flag = tally->second_flag;
-    const unsigned left_count = tally->left_count, right_count = tally->right_count;
-    for (unsigned i = 0; i < left_count; i++) {
-        uint8_t left = tally->lefts[i];
-        for (unsigned j = 0; j < right_count; j++) {
-            uint8_t right = tally->rights[j], status = before, result = evaluate(operation, left, right, &status);
-            Bucket *bucket = &tally->buckets[bucket_of(status, first_flag, second_flag)];
-            bucket->lefts[left] = bucket->rights[right] = bucket->results[result] = tally->statuses[status] = 1;
+    for (unsigned i = 0, count = tally->other_count; i < count; i++) {
+        uint8_t other = tally->listed_others[i], status = row->statuses[other];
+        tally->buckets[!!(status & first_flag) + 2 * !!(status & second_flag)].results[row->results[other]] = 1;
+    }
+    for (unsigned i = 0; i < MAX_OUTCOMES; i++) {
+        Bucket *bucket = &tally->buckets[i];
+        ByteSet others = narrow_by_flag(narrow_by_flag(tally->others, row, first_flag, i % 2), row, second_flag, i / 2);
+        if (set_is_empty(others))
+            continue;
+        set_add(&bucket->fixed, fixed);
+        bucket->others = set_join(bucket->others, others);
+        FOR_EACH_IN(bit, tally->writes & ~(bucket->flags.may_set & bucket->flags.may_clear)) {
+            bucket->flags.may_set |= (uint8_t)(!set_is_empty(set_meet(others, row->setting[bit])) << bit);
+            bucket->flags.may_clear |= (uint8_t)(!set_is_empty(set_without(others, row->setting[bit])) << bit);
         }
     }
 }
 
-static void try_operation(Tally *tally, Operation operation, uint8_t before)
+static unsigned list_members(ByteSet set, uint8_t *members)
 {
-    switch (operation) {
-    case OP_ADC: try_pairs(tally, OP_ADC, before); break;
-    case OP_SBC: try_pairs(tally, OP_SBC, before); break;
-    case OP_CMP: try_pairs(tally, OP_CMP, 0); break;
-    case OP_AND: try_pairs(tally, OP_AND, 0); break;
-    case OP_ORA: try_pairs(tally, OP_ORA, 0); break;
-    case OP_EOR: try_pairs(tally, OP_EOR, 0); break;
-    default: try_pairs(tally, operation, before);
-    }
-}
-
-static unsigned list_members(const Alu *alu, Value value, uint8_t *members)
-{
-    ByteSet set = value_set(alu->values, value);
     unsigned count = 0;
     for (unsigned word = 0; word < SET_WORDS; word++)
         for (uint64_t rest = set.words[word]; rest; rest &= rest - 1)
@@ -141,35 +167,33 @@ static bool allows(Flags flags, uint8_t mask, uint8_t status)
     return !(status & mask & ~flags.may_set) && !(~status & mask & ~flags.may_clear);
 }
 
+/* Takes a row for each member of the smaller operand. */
 static Outcomes work_out(Alu *alu, Sum sum)
 {
     static const uint8_t INPUTS[] = {0, FLAG_C, FLAG_D, FLAG_C | FLAG_D};
-    uint8_t reads = alu->reads[sum.operation], writes = alu->writes[sum.operation];
-    Tally tally = {0};
+    uint8_t reads = alu->reads[sum.operation];
+    ByteSet lefts = value_set(alu->values, sum.left), rights = value_set(alu->values, sum.right);
+    unsigned left_count = set_size(lefts), right_count = set_size(rights);
+    bool left_is_fixed = left_count <= right_count;
+    Tally tally = {.writes = alu->writes[sum.operation], .others = left_is_fixed ? rights : lefts};
     tally.first_flag = take_flag(&sum.split);
     tally.second_flag = take_flag(&sum.split);
-    tally.left_count = list_members(alu, sum.left, tally.lefts);
-    tally.right_count = list_members(alu, sum.right, tally.rights);
-    for (size_t i = 0; i < sizeof INPUTS; i++)
-        if (!(INPUTS[i] & ~reads) && allows(sum.flags, reads, INPUTS[i])) {
-            try_operation(&tally, sum.operation, INPUTS[i]);
-            alu->effort += tally.left_count * tally.right_count + BYTE_VALUES;
-        }
-    Flags flags[MAX_OUTCOMES] = {0};
-    ByteSet statuses = pack(tally.statuses);
-    FOR_EACH_BYTE(status, &statuses) {
-        Flags *fallen = &flags[bucket_of((uint8_t)status, tally.first_flag, tally.second_flag)];
-        fallen->may_set |= (uint8_t)status;
-        fallen->may_clear |= (uint8_t)~status;
+    tally.other_count = list_members(tally.others, tally.listed_others);
+    for (size_t i = 0; i < sizeof INPUTS; i++) {
+        if (INPUTS[i] & ~reads || !allows(sum.flags, reads, INPUTS[i]))
+            continue;
+        FOR_EACH_BYTE(fixed, left_is_fixed ? &lefts : &rights)
+            tally_row(&tally, row_for(alu, sum.operation, INPUTS[i], left_is_fixed, (uint8_t)fixed), (uint8_t)fixed);
+        alu->effort += left_count * right_count + BYTE_VALUES;
     }
     Outcomes outcomes = {0};
-    for (unsigned i = 0; i < MAX_OUTCOMES; i++) {
-        const Bucket *bucket = &tally.buckets[i];
-        if (flags[i].may_set)
-            outcomes.each[outcomes.count++] = (Outcome){value_of(alu->values, pack(bucket->lefts)),
-                                                        value_of(alu->values, pack(bucket->rights)),
-                                                        value_of(alu->values, pack(bucket->results)),
-                                                        {flags[i].may_set & writes, flags[i].may_clear & writes}};
+    for (const Bucket *bucket = tally.buckets; bucket < tally.buckets + MAX_OUTCOMES; bucket++) {
+        if (set_is_empty(bucket->fixed))
+            continue;
+        Value left = value_of(alu->values, left_is_fixed ? bucket->fixed : bucket->others);
+        Value right = value_of(alu->values, left_is_fixed ? bucket->others : bucket->fixed);
+        outcomes.each[outcomes.count++] =
+            (Outcome){left, right, value_of(alu->values, pack(bucket->results)), bucket->flags};
     }
     return outcomes;
 }
@@ -201,9 +225,8 @@ Value alu_result(Alu *alu, Operation operation, Value left, Value right)
 
 Value alu_status(Alu *alu, Flags flags)
 {
-    const unsigned tracked = TESTED_FLAGS | FLAG_D;
-    unsigned open = (flags.may_set & flags.may_clear & tracked) | FLAG_I;
-    unsigned fixed = (flags.may_set & tracked & ~open) | FLAGS_ALWAYS_SET, some = 0;
+    unsigned open = (flags.may_set & flags.may_clear & TRACKED_FLAGS) | FLAG_I;
+    unsigned fixed = (flags.may_set & TRACKED_FLAGS & ~open) | FLAGS_ALWAYS_SET, some = 0;
     ByteSet set = {0};
     do
         set_add(&set, fixed | some);

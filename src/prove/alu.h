@@ -34,6 +34,7 @@ typedef struct {
     Values *values;
     uint8_t reads[OP_JAM + 1], writes[OP_JAM + 1]; /* the flags of each operation */
     struct Memo *memos;
+    GHashTable *rows;
     uint64_t effort; /* pairs of bytes tried */
 } Alu;
 

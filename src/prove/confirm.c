@@ -1,35 +1,6 @@
 #include "prove/confirm.h"
 
-#include "check/explore/explore.h"
-
 #include <string.h>
-
-static void input_free(void *input)
-{
-    input_script_free(input);
-}
-
-GPtrArray *trial_inputs(const InputScript *given)
-{
-    static const char *const SPECS[] = {
-        "none",
-        "reset@8-11,fire@20-40,fire@70-200,fire@260-,right@45-160,up@50-140,left@161-400,down@141-330",
-        "fire@10-30,fire@60-80,fire@150-300,left@35-170,down@35-120,right@171-420,up@121-360",
-    };
-    GPtrArray *inputs = g_ptr_array_new_with_free_func(given ? NULL : input_free);
-    if (given)
-        g_ptr_array_add(inputs, (void *)given);
-    for (size_t i = 0; !given && i < G_N_ELEMENTS(SPECS); i++)
-        g_ptr_array_add(inputs, input_script_new(SPECS[i], NULL));
-    return inputs;
-}
-
-static bool is_about_timing(const Finding *finding)
-{
-    static const char *const RULES[] = {"page-cross", "line-overrun", "timer-overrun",       "frame-length",
-                                        "cpu-jam",    "start-bank",   EXPECTATION_RULE_NAME, NULL};
-    return finding->severity == SEVERITY_ERROR && g_strv_contains(RULES, finding->rule);
-}
 
 static bool is_at(Place one, Place other)
 {
@@ -64,37 +35,6 @@ static bool violates(const Finding *finding, const Claim *claim)
         return (is_at(claim->to, finding->place) && notes_name(finding, claim->from)) ||
                (claim->kind == CLAIM_TIMER && is_at(claim->from, finding->place));
     }
-}
-
-static bool is_known(const GPtrArray *findings, const Finding *finding)
-{
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *known = findings->pdata[i];
-        if (strcmp(known->rule, finding->rule) == 0 && same_place(known->place, finding->place))
-            return true;
-    }
-    return false;
-}
-
-/* Returns the report that owns the findings that it adds to `violations`. */
-static Report *run_trial(const Target *target, const InputScript *input, const ProveOptions *options,
-                         GPtrArray *violations)
-{
-    CheckOptions check = options->check;
-    check.input = input;
-    Report *report = check_target(target, &check);
-    if (options->explore_seconds && strcmp(input_script_spec(input), "none") == 0)
-        explore(target, &check, &(ExploreOptions){options->explore_seconds, .cores = options->cores}, report);
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        Finding *finding = report->findings->pdata[i];
-        if (!is_about_timing(finding) || is_known(violations, finding))
-            continue;
-        /* Exploration has ended it with a note of the input, as report_adopt will again. */
-        if (finding->input != report->input)
-            g_array_set_size(finding->notes, finding->notes->len - 1);
-        g_ptr_array_add(violations, finding);
-    }
-    return report;
 }
 
 static void mark_violated(Proof *proof, const Finding *finding)
@@ -135,14 +75,6 @@ static void report_contradictions(const Judge *judge, Proof *proof)
     }
 }
 
-static bool has_open_claim(const Proof *proof)
-{
-    for (unsigned i = 0; i < proof->claims->len; i++)
-        if (g_array_index(proof->claims, Claim, i).verdict == VERDICT_UNKNOWN)
-            return true;
-    return false;
-}
-
 static bool may_gain_line(const Claim *claim)
 {
     return claim->kind <= CLAIM_TIMER && claim->rule && !claim->follows && strcmp(claim->rule, "page-cross") != 0;
@@ -161,21 +93,12 @@ static void report_unknowns(const Judge *judge, const Proof *proof)
     }
 }
 
-static void report_release(void *report)
-{
-    report_free(report);
-}
-
-void confirm(const Judge *judge, const GPtrArray *inputs, const ProveOptions *options, Proof *proof)
+void confirm(const Judge *judge, Trials *trials, Proof *proof)
 {
     Report *report = proof->report;
     report_contradictions(judge, proof);
-    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(report_release);
-    g_autoptr(GPtrArray) violations = g_ptr_array_new();
-    bool is_open = proof->verdict != VERDICT_PROVED || has_open_claim(proof);
-    for (unsigned i = 0; is_open && i < inputs->len; i++)
-        g_ptr_array_add(trials, run_trial(judge->target, inputs->pdata[i], options, violations));
-    report->lines = trials->len ? ((const Report *)trials->pdata[0])->lines : 0;
+    g_autoptr(GPtrArray) violations = trials_violations(trials);
+    report->lines = trials->needless ? 0 : trials->reports[0]->lines;
     for (unsigned i = 0; i < violations->len; i++)
         mark_violated(proof, violations->pdata[i]);
     for (unsigned i = 0; i < proof->claims->len; i++) {

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "prove/judge.h"
-
-/* The InputScripts with which to run the program: the one given, or else several that get most games going. */
-GPtrArray *trial_inputs(const InputScript *given);
+#include "prove/trials.h"
 
 void report_doubts(const Judge *judge, const Analysis *hopeful);
 void report_limit(const Judge *judge, const char *message);
@@ -12,4 +10,4 @@ void report_limit(const Judge *judge, const char *message);
 void report_unknown(const Judge *judge, const Claim *claim);
 
 /* Marks the claims that a run violates, finishes the report, and lowers the verdict to the worst. */
-void confirm(const Judge *judge, const GPtrArray *inputs, const ProveOptions *options, Proof *proof);
+void confirm(const Judge *judge, Trials *trials, Proof *proof);

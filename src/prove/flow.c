@@ -137,11 +137,20 @@ static void go_to(Step step, State *state, uint16_t target)
     step_finish(&step, state);
 }
 
+static bool was_jumped_to(const Step *step, uint16_t target)
+{
+    const Survey *survey = step->analysis->hopes;
+    const Sighting *seen = survey->by_site[step->node->site];
+    /* There may be 65,536 targets to ask about, and the range rules out most. */
+    return seen && range_covers(seen->address, range_of(target % ADDRESS_SPACE)) &&
+           !range_is_empty(survey_measured(survey->jumps, step->node->site, target));
+}
+
 static bool is_code(const Step *step, uint16_t target, bool needs_label)
 {
     const Analysis *analysis = step->analysis;
     int32_t offset = board_offset(&analysis->board, step->next.mapping, target);
-    if (!range_is_empty(survey_measured(analysis->hopes->jumps, step->node->site, target)))
+    if (was_jumped_to(step, target))
         return true;
     if (offset < 0 || !site_line(analysis->target, step->node->site))
         return offset >= 0 && !needs_label;
@@ -157,27 +166,25 @@ static void note_place(Doubt *doubt, uint16_t target)
     g_array_append_val(doubt->places, target);
 }
 
-/* Keeps the targets that are to be followed. */
-static void sift_targets(const Step *step, GArray *targets)
+/* Keeps the targets that are to be followed, and returns how many. */
+static unsigned sift_targets(const Step *step, uint16_t *targets, unsigned count)
 {
     Analysis *analysis = step->analysis;
     const Intent *intent = step->node->intent;
-    uint16_t *each = (uint16_t *)targets->data;
-    bool doubted = targets->len > MAX_TARGETS, assumed = intent && intent->assumed[ASSUME_ADDRESS].count;
-    for (unsigned i = 0; analysis->hopes && !assumed && !doubted && i < targets->len; i++)
-        doubted = !is_code(step, each[i], false);
+    bool doubted = count > MAX_TARGETS, assumed = intent && intent->assumed[ASSUME_ADDRESS].count;
+    for (unsigned i = 0; analysis->hopes && !assumed && !doubted && i < count; i++)
+        doubted = !is_code(step, targets[i], false);
     if (!doubted)
-        return;
+        return count;
     Doubt *doubt = analysis_doubt(analysis, step->node, DOUBT_JUMP);
-    bool labels_help = targets->len <= MAX_TARGETS;
+    bool labels_help = count <= MAX_TARGETS;
     unsigned kept = 0;
-    for (unsigned i = 0; analysis->hopes && i < targets->len; i++)
-        if (labels_help ? is_code(step, each[i], true)
-                        : !range_is_empty(survey_measured(analysis->hopes->jumps, step->node->site, each[i]))) {
-            note_place(doubt, each[i]);
-            each[kept++] = each[i];
+    for (unsigned i = 0; analysis->hopes && i < count; i++)
+        if (labels_help ? is_code(step, targets[i], true) : was_jumped_to(step, targets[i])) {
+            note_place(doubt, targets[i]);
+            targets[kept++] = targets[i];
         }
-    g_array_set_size(targets, kept);
+    return kept;
 }
 
 /* To each of these addresses, plus `more`. The low byte came from the cell `pointer`, which may be NO_CELL. */
@@ -192,19 +199,20 @@ static void jump_to_any(Step *step, State *state, Span span, Cell pointer, unsig
         return;
     }
     ByteSet pages = value_set(&analysis->values, span.pages), lows = value_set(&analysis->values, span.lows);
-    g_autoptr(GArray) targets = g_array_new(false, false, sizeof(uint16_t));
+    unsigned most = set_size(pages) * set_size(lows), count = 0;
+    g_autofree uint16_t *targets = g_new(uint16_t, most);
     FOR_EACH_BYTE(page, &pages) {
         ByteSet paired = set_meet(lows, value_set(&analysis->values, memory_vector_lows(step, state, pointer, page)));
         FOR_EACH_BYTE(low, &paired) {
             uint16_t target = (uint16_t)((page << 8 | low) + more);
             if (!intent || ranges_allow(&intent->assumed[ASSUME_ADDRESS], target % ADDRESS_SPACE))
-                g_array_append_val(targets, target);
+                targets[count++] = target;
         }
     }
-    analysis->steps += set_size(pages) * set_size(lows) / 4;
-    sift_targets(step, targets);
-    for (unsigned i = 0; i < targets->len; i++)
-        go_to(*step, fork_state(step, state, false), g_array_index(targets, uint16_t, i));
+    analysis->steps += most / 4;
+    count = sift_targets(step, targets, count);
+    for (unsigned i = 0; i < count; i++)
+        go_to(*step, fork_state(step, state, false), targets[i]);
     drop_state(step, state);
 }
 

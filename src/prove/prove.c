@@ -174,27 +174,67 @@ static int in_program_order(const void *left, const void *right)
     return one->to_site < other->to_site ? -1 : one->to_site > other->to_site;
 }
 
+static bool has_open_claim(const Proof *proof)
+{
+    for (unsigned i = 0; i < proof->claims->len; i++)
+        if (g_array_index(proof->claims, Claim, i).verdict == VERDICT_UNKNOWN)
+            return true;
+    return false;
+}
+
+typedef struct {
+    Proof *proof;
+    Intents intents;
+    Survey survey;
+    Judge judge;
+    Trials trials;
+} Proving;
+
+static void survey_and_analyse(Proving *proving)
+{
+    const Target *target = proving->judge.target;
+    const GPtrArray *inputs = proving->trials.inputs;
+    Proof *proof = proving->proof;
+    unsigned frames = proof->assumptions ? proving->trials.options->check.frames : SURVEY_FRAMES;
+    g_autofree Console *console = g_new(Console, 1);
+    for (unsigned i = 0; i < inputs->len; i++) {
+        console_power_on(console, &target->cart, target->tv, target->cart.type->start_bank);
+        survey_run(&proving->survey, console, inputs->pdata[i], frames);
+    }
+    proof->verdict = analyse(&proving->judge, &proving->intents, proof) ? VERDICT_PROVED : VERDICT_UNKNOWN;
+    g_array_sort(proof->claims, in_program_order);
+    proving->trials.needless =
+        proof->verdict == VERDICT_PROVED && !has_open_claim(proof) && !proving->survey.contradictions->len;
+}
+
+/* Most programs need the trials, so a spare core begins on them before the analysis has said so. */
+static void do_part(void *context, G_GNUC_UNUSED unsigned thread, unsigned part)
+{
+    Proving *proving = context;
+    if (part == 0)
+        survey_and_analyse(proving);
+    else
+        trials_run(&proving->trials, part - 1);
+}
+
 Proof *prove_target(const Target *target, const ProveOptions *options)
 {
     Proof *proof = g_new0(Proof, 1);
     proof->report = report_new(program_path(target->program), "atari2600", "none", target->tv, options->check.frames);
-    Intents intents;
-    intents_read(&intents, target, proof->report);
-    proof->assumptions = intents.assumptions;
-    g_autoptr(GArray) wishes = read_wishes(target, proof->report, &intents);
-    g_autoptr(GPtrArray) inputs = trial_inputs(options->check.input);
-    Survey survey;
-    survey_init(&survey, target, proof->report, &intents);
-    g_autofree Console *console = g_new(Console, 1);
-    for (unsigned i = 0; i < inputs->len; i++) {
-        console_power_on(console, &target->cart, target->tv, target->cart.type->start_bank);
-        survey_run(&survey, console, inputs->pdata[i], intents.assumptions ? options->check.frames : SURVEY_FRAMES);
-    }
-    Judge judge = {target, proof->report, &survey, .wishes = wishes};
-    proof->verdict = analyse(&judge, &intents, proof) ? VERDICT_PROVED : VERDICT_UNKNOWN;
-    g_array_sort(proof->claims, in_program_order);
-    confirm(&judge, inputs, options, proof);
-    survey_clear(&survey);
-    intents_clear(&intents);
+    Proving proving = {.proof = proof};
+    intents_read(&proving.intents, target, proof->report);
+    proof->assumptions = proving.intents.assumptions;
+    g_autoptr(GArray) wishes = read_wishes(target, proof->report, &proving.intents);
+    survey_init(&proving.survey, target, proof->report, &proving.intents);
+    proving.judge = (Judge){target, proof->report, &proving.survey, .wishes = wishes};
+    trials_init(&proving.trials, target, options);
+
+    parallel_for(options->cores, 1 + proving.trials.inputs->len, do_part, &proving);
+    trials_explore(&proving.trials);
+    confirm(&proving.judge, &proving.trials, proof);
+
+    trials_clear(&proving.trials);
+    survey_clear(&proving.survey);
+    intents_clear(&proving.intents);
     return proof;
 }
