@@ -124,6 +124,11 @@ void signals_release(SignalHold *hold)
     g_free(hold);
 }
 
+void signals_hold_for_good(SignalHold *hold)
+{
+    g_free(hold);
+}
+
 /* It acts once nobody has the pipe `lifeline` open. */
 struct Janitor {
     char *folder;

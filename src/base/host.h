@@ -43,6 +43,8 @@ typedef struct SignalHold SignalHold;
 SignalHold *signals_hold(void);
 bool signals_are_waiting(const SignalHold *hold);
 void signals_release(SignalHold *hold);
+/* In place of the release, for a process that is about to end anyway. */
+void signals_hold_for_good(SignalHold *hold);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SignalHold, signals_release)
 
 /* A process that deletes a folder if we are killed or crash. The folder need not exist yet. On failure errno says

@@ -42,7 +42,7 @@ static Status print_job(Job *job, Batch *batch)
         g_string_append(batch->for_sarif, job->output->str);
     else
         fputs(job->output->str, stdout);
-    fflush(stdout);
+    output_flush();
     Status status = job->error ? complain_of(job->error) : job->status;
     g_string_free(job->output, true);
     g_free(job->caveat);
@@ -80,7 +80,7 @@ static Status judge_files(Batch *batch)
         g_autoptr(GString) log = g_string_new(NULL);
         sarif_write(batch->for_sarif->str, RASTERTIME_VERSION, worst != STATUS_FAILED, log);
         fputs(log->str, stdout);
-        fflush(stdout);
+        output_flush();
         g_string_truncate(batch->for_sarif, 0);
     }
     return worst;
@@ -93,7 +93,7 @@ static void judge_on_each_save(Batch *batch, Arguments *arguments)
     g_autofree char *spec = g_strdup(input_script_spec(arguments->input));
     if (g_file_test(spec, G_FILE_TEST_IS_REGULAR))
         file_watch_add(watch, spec);
-    while (!ferror(stdout)) {
+    for (;;) {
         g_autoptr(GError) error = NULL;
         g_clear_pointer(&arguments->input, input_script_free);
         arguments->target.input = arguments->input = input_script_new(spec, &error);
@@ -101,6 +101,8 @@ static void judge_on_each_save(Batch *batch, Arguments *arguments)
             complain_of(error);
         else
             judge_files(batch);
+        if (output_flush())
+            return;
         g_autoptr(GDateTime) now = g_date_time_new_now_local();
         g_autofree char *time = g_date_time_format(now, "%T");
         fprintf(stderr, "rastertime: %s: waiting for a save; Ctrl-C ends\n", time);

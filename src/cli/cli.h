@@ -91,6 +91,8 @@ void print_console(FILE *stream, const uint8_t *text, size_t count);
 /* Tells, on standard error, what an Amiga program's loader had to say. */
 void tell_caveat(const Program *program);
 
+/* Flushes standard output. Returns the errno of its first failure, now or earlier, or 0. */
+int output_flush(void);
 /* It is a terminal that can colour and erase. */
 bool takes_escapes(FILE *stream);
 /* Standard output is such a terminal, and the user has not said no. */

@@ -1,7 +1,6 @@
 #include "base/host.h"
 #include "cli/describe.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -72,7 +71,8 @@ int main(int argc, const char **argv)
 {
     host_prepare();
     Status status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        status = complain("cannot write to standard output: %s", g_strerror(errno));
+    int cause = output_flush();
+    if (cause)
+        status = complain("cannot write to standard output: %s", g_strerror(cause));
     return (int)status;
 }

@@ -2,6 +2,8 @@
 #include "base/host.h"
 #include "cli/cli.h"
 
+#include <errno.h>
+#include <stdatomic.h>
 #include <string.h>
 
 Status complain(const char *format, ...)
@@ -20,6 +22,14 @@ Status complain_of(const GError *error)
         return complain("%s", error->message);
     fprintf(stderr, "%s%s", error->message, g_str_has_suffix(error->message, "\n") ? "" : "\n");
     return STATUS_FAILED;
+}
+
+int output_flush(void)
+{
+    static atomic_int cause;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !cause)
+        cause = errno ? errno : EIO;
+    return cause;
 }
 
 /* Emacs compiles on a terminal that may claim to be an xterm, and then takes escapes for part of a file's name. */

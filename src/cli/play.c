@@ -21,13 +21,13 @@ static void tell_of_findings(const Report *report)
     g_autoptr(GString) text = g_string_new(NULL);
     writer_put_findings(&(Writer){report, output_takes_colour(), text});
     fputs(text->str, stdout);
-    fflush(stdout);
+    output_flush();
 }
 
 static void pass_on_console(const uint8_t *text, size_t count)
 {
     print_console(stdout, text, count);
-    fflush(stdout);
+    output_flush();
 }
 
 static void remark(const char *text)
@@ -74,7 +74,7 @@ static Status play(int argc, const char **argv)
     Status status = play_file(&(SessionOptions){arguments.files[0], arguments.target, paddles, hashing, listener},
                               &(PlayOptions){record, arguments.frames, remark, hold});
     if (status == STATUS_CLEAN)
-        g_free(hold);
+        signals_hold_for_good(hold);
     else
         signals_release(hold);
     return status;

@@ -205,7 +205,7 @@ static Status run_target(const Target *target, const Arguments *arguments, const
                            .console = outputs->hashing || is_piped ? stderr : stdout};
     Machine *machine = target_machine(target);
     run_frames(machine, arguments, &recording);
-    fflush(stdout);
+    output_flush();
     Status status = recording.stop_frame ? tell_of_stop(target, &recording) : STATUS_CLEAN;
     g_autoptr(GError) error = NULL;
     if (!save(outputs, machine, &recording, &error))
