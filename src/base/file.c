@@ -19,7 +19,9 @@ static bool is_readable(const char *path, size_t limit, HostFile *file, GError *
     if (file->kind == HOST_DEVICE)
         return fail(error, "%s is a device or a pipe, not a file", path);
     if (file->size > limit) {
-        g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
+        enum { MEBIBYTE = 1 << 20 };
+        g_autofree char *most =
+            limit % MEBIBYTE ? g_strdup_printf("%zu bytes", limit) : g_strdup_printf("%zu MiB", limit / MEBIBYTE);
         return fail(error, "%s is too large: %" G_GUINT64_FORMAT " bytes, and the limit is %s", path, file->size, most);
     }
     return true;
