@@ -94,6 +94,14 @@ static void what_is_ignored_is_mentioned(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Program) program = assemble_lines(" dc.w 10h¦ bss¦ dc.w 1", (LoadOptions){0});
     assert_string_equal(program_caveat(program), "main.s:1: `h` is ignored (and 1 more)");
+    g_autoptr(Program) spaced = assemble_lines(" dc.b 'ab' ,3,4 ,5", (LoadOptions){0});
+    assert_hunk(spaced, 0, "6162 0304");
+    assert_string_equal(program_caveat(spaced), "main.s:1: `,5` is ignored");
+    g_autoptr(Program) merged = assemble_lines("one macro¦ nop¦two macro¦ endm¦ rts", (LoadOptions){0});
+    assert_string_equal(program_caveat(merged),
+                        "main.s:1: this macro has no endm of its own, so it takes in the next macro");
+    g_autoptr(Program) empty = assemble_lines(" bss¦; rastertime:¦ ds.w 1¦ code¦ rts", (LoadOptions){0});
+    assert_string_equal(program_caveat(empty), "main.s: the program starts in its first section, which has no code");
 }
 
 /* Whatever comes of it, it is a program or a message. */

@@ -110,6 +110,21 @@ static void devpac_mode_optimises_nothing_and_aligns_data(G_GNUC_UNUSED void **s
     assert_examples_assemble(examples, G_N_ELEMENTS(examples), "-devpac");
 }
 
+static void asm_one_mode_goes_by_the_operands(G_GNUC_UNUSED void **state)
+{
+    static const Example examples[] = {
+        {" andi.l d1,d0¦ cmpi.w #1,a0¦ adda.w d0,d1¦ move.l #1,d0", "c081 b0fc 0001 d240 203c 0000 0001"},
+        {"Top bsr.l TOP¦ movec vbr,d0¦ dc.b `ab`", "6100 fffe 4e7a 0801 6162"},
+        {" size = 2¦dc.w size¦moveq #1,d0¦rts¦clr dc.w 3¦move¦ dc.w move-clr", "0002 7001 4e75 0003 0002"},
+    };
+    assert_examples_assemble(examples, G_N_ELEMENTS(examples), "-asmone");
+    static const Example refused[] = {
+        {" andi.l d1,d0", "main.s:1: error: andi cannot take a data register as its first operand (--vasm=-asmone"},
+        {">EXTERN \"font\",font", "main.s:1: error: >extern loads a file only inside Asm-One"},
+    };
+    assert_examples_refused(refused, G_N_ELEMENTS(refused));
+}
+
 static void other_options_of_vasm_are_followed(G_GNUC_UNUSED void **state)
 {
     static const Example examples[] = {
@@ -124,7 +139,7 @@ int main(void)
         source_test(every_instruction_has_its_opcode),   source_test(every_addressing_mode_has_its_words),
         source_test(default_optimisations_are_made),     source_test(branches_take_the_shortest_form),
         source_test(opt_turns_optimisations_on_and_off), source_test(devpac_mode_optimises_nothing_and_aligns_data),
-        source_test(other_options_of_vasm_are_followed),
+        source_test(asm_one_mode_goes_by_the_operands),  source_test(other_options_of_vasm_are_followed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,6 +15,16 @@ static void the_content_decides_the_machine(G_GNUC_UNUSED void **state)
     assert_null(program_executable(atari));
 }
 
+static void a_source_with_asm_ones_bookmarks_is_read_as_asm_one_would(G_GNUC_UNUSED void **state)
+{
+    char file[80] = "\xF9\xFA\xF9\xFA\0\0\n\x18";
+    char *end = g_stpcpy(file + 44, "Top move.l #1,d0\n bra TOP\n");
+    put_bytes("old.s", file, (size_t)(end - file));
+    g_autoptr(Program) program = load("old.s", NULL);
+    assert_hunk(program, 0, "203c 0000 0001 6000 fff8");
+    assert_place(program, 6, "old.s:2");
+}
+
 static void sections_become_hunks(G_GNUC_UNUSED void **state)
 {
     g_autoptr(Program) program = assemble_lines(
@@ -138,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(the_content_decides_the_machine),
+        source_test(a_source_with_asm_ones_bookmarks_is_read_as_asm_one_would),
         source_test(sections_become_hunks),
         source_test(bytes_have_their_lines_and_labels),
         source_test(files_are_found_as_people_name_them),

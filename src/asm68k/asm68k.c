@@ -4,6 +4,8 @@
 #include "asm68k/layout.h"
 #include "asm68k/segments.h"
 
+#include <string.h>
+
 static void assembler_clear(Assembler *as)
 {
     g_clear_pointer(&as->input, input_free);
@@ -25,9 +27,19 @@ static void assembler_clear(Assembler *as)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Assembler, assembler_clear)
 
+/* Asm-One saves them at the top of a source, in a form that no other assembler reads. */
+static bool has_bookmarks(const SourceFile *source)
+{
+    enum { SIGNATURE_BYTES = 4 };
+    size_t size;
+    const char *bytes = g_bytes_get_data(source->contents, &size);
+    return size > SIGNATURE_BYTES && memcmp(bytes, "\xF9\xFA\xF9\xFA", SIGNATURE_BYTES) == 0;
+}
+
 static void follow_flags(Assembler *as, const char *flags)
 {
     g_auto(GStrv) words = g_strsplit_set(flags ? flags : "", " \t,", -1);
+    as->is_asm_one = g_strv_contains((const char *const *)words, ASM_ONE_FLAG);
     for (char **word = words; *word; word++)
         if (**word && !dialect_apply_flag(&as->dialect, *word))
             asm_fatal(as, "vasm's option %s is not supported", *word);
@@ -105,7 +117,7 @@ Object *asm68k_assemble(SourceFile *source, const AsmOptions *options)
                             .early_annotations = g_ptr_array_new(),
                             .object = object_new(source->path)};
     as.input = input_new(&as);
-    follow_flags(&as, options->flags);
+    follow_flags(&as, options->flags || !has_bookmarks(source) ? options->flags : ASM_ONE_FLAG);
     predefine(&as);
     for (const char *const *define = options->defines; define && *define; define++)
         follow_define(&as, *define);

@@ -82,6 +82,7 @@ struct Assembler {
     const AsmOptions *options;
     Arena *scratch;
     Dialect dialect;
+    bool is_asm_one;
     Stage stage;
     bool stopped;      /* by END or a fatal error */
     bool abandoned;    /* by a fatal error */

@@ -139,7 +139,7 @@ bool macro_try_call(Assembler *as, const Fields *fields)
     if (macro)
         input_expand(as, macro->body, macro_call_new(macro->name.word.text, fields));
     else if (twin)
-        asm_error(as, "%.*s is not a macro, but %s is (--vasm=-nocase ignores letter case)",
+        asm_error(as, "%.*s is not a macro, but %s is (--vasm=-nocase or -asmone ignores letter case)",
                   WORD_ARGUMENTS(fields->mnemonic), twin->name.word.text);
     return macro != NULL;
 }

@@ -76,7 +76,8 @@ static bool add_string(Assembler *as, const char **cursor)
     if (as->bytes->len == 1 && !ends_element(after))
         return false;
     segment_add_bytes(as, as->bytes->str, as->bytes->len);
-    *cursor = after;
+    /* In vasm, a space after a longer string does not end the list. */
+    *cursor = as->bytes->len != 1 && *skip_spaces(after) == ',' ? skip_spaces(after) : after;
     return true;
 }
 
@@ -106,6 +107,8 @@ static bool next_element(Assembler *as, const char **cursor)
     if (!ends_element(*cursor)) {
         asm_end_operands(as, *cursor);
         *cursor += strcspn(*cursor, ", \t;");
+    } else if (**cursor != ',' && *skip_spaces(*cursor) == ',') {
+        asm_end_operands(as, skip_spaces(*cursor));
     }
     return !as->line_failed && scan_comma(cursor);
 }

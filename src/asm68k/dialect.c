@@ -12,6 +12,7 @@ static const Switch flags[] = {
     {"-no-opt", 0, OPT_DEFAULTS},
     {"-devpac", MODE_DEVPAC | ALL_MACRO_ARGUMENTS | ALIGN_DATA | GUESS_SIZE, OPT_DEFAULTS},
     {"-phxass", MODE_PHXASS | STRING_ESCAPES | SPACES_IN_OPERANDS | GUESS_SIZE | OPT_EVERY_BRANCH | OPT_FAR_BRANCH, 0},
+    {ASM_ONE_FLAG, ANY_CASE | GUESS_SIZE | TARGET_68010, OPT_DEFAULTS},
     {"-allmp", ALL_MACRO_ARGUMENTS, 0},
     {"-nocase", ANY_CASE, 0},
     {"-esc", STRING_ESCAPES, 0},

@@ -47,6 +47,9 @@ typedef enum {
 
 typedef uint32_t Dialect;
 
+/* Our own addition to vasm's options. */
+#define ASM_ONE_FLAG "-asmone"
+
 /* Follows one option of vasm's command line. Returns false if it is unknown. */
 bool dialect_apply_flag(Dialect *dialect, const char *flag);
 /* Follows one item of an OPT line, in lower case. Like vasm, it ignores an unknown one. */

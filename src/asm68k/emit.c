@@ -80,7 +80,8 @@ static void fill(Assembler *as, const Item *item, uint8_t *bytes)
 static void emit_item(Assembler *as, const Item *item, uint8_t *bytes)
 {
     if (item->kind == ITEM_BYTES) {
-        memcpy(bytes, as->segment->pool->data + item->pool_at, item->size);
+        if (item->size > 0)
+            memcpy(bytes, as->segment->pool->data + item->pool_at, item->size);
     } else if (item->kind == ITEM_INSTRUCTION) {
         memcpy(bytes, instruction_encode(as, item).bytes, item->size);
     } else if (item->kind == ITEM_ASSERTION) {

@@ -71,7 +71,7 @@ static void report_undefined(Assembler *as, const Symbol *symbol)
     else if (symbol->binding != BINDING_PRIVATE)
         asm_error(as, "%s is imported, so it can only be used as it is or with a number added", name);
     else if (symbol_in_other_case(as, symbol))
-        asm_error(as, "%s is not defined, but %s is (--vasm=-nocase ignores letter case)", name,
+        asm_error(as, "%s is not defined, but %s is (--vasm=-nocase or -asmone ignores letter case)", name,
                   symbol_in_other_case(as, symbol)->name.word.text);
     else
         asm_error(as, "%s is not defined%s", name,

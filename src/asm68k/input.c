@@ -272,6 +272,7 @@ bool input_take_passage(Assembler *as, const char *opener, const char *closer, P
 {
     Frame *frame = as->input->top;
     *passage = (Passage){frame->passage.file, frame->next, frame->next};
+    unsigned first_closer = UINT_MAX;
     for (unsigned depth = 1; passage->end < frame->passage.end; passage->end++) {
         const char *text = text_at(passage->file, passage->end);
         /* A label such as .loop\@ is not yet a name. */
@@ -281,6 +282,8 @@ bool input_take_passage(Assembler *as, const char *opener, const char *closer, P
         bool closes =
             word_is(fields.mnemonic, closer) || (word_is(fields.label, closer) && text[fields.label.length] != ':');
         depth += closes ? -1U : word_is(fields.mnemonic, opener);
+        if (closes)
+            first_closer = MIN(first_closer, passage->end);
         if (!spend(as, 0, strlen(text) + 1))
             return false;
         if (depth == 0) {
@@ -289,6 +292,12 @@ bool input_take_passage(Assembler *as, const char *opener, const char *closer, P
             passage->end += fields.label.length > 0 && text[fields.label.length] == '\\';
             return true;
         }
+    }
+    if (first_closer != UINT_MAX && g_str_equal(opener, "macro")) {
+        asm_warning(as, "this macro has no endm of its own, so it takes in the next macro");
+        passage->end = first_closer;
+        frame->next = first_closer + 1;
+        return true;
     }
     asm_fatal(as, "this %s has no %s", opener, closer);
     return false;

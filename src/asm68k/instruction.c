@@ -62,6 +62,29 @@ static void parse_operands(Assembler *as, Instruction *instruction, const char *
         find_register_list(operands);
 }
 
+/* Asm-One goes by the operands, whichever of a family is named, and its long branch has a word. */
+static Instruction as_in_asm_one(Instruction instruction)
+{
+    static const uint8_t families[][2] = {{OP_ADDA, OP_ADD}, {OP_ADDI, OP_ADD}, {OP_ANDI, OP_AND}, {OP_CMPA, OP_CMP},
+                                          {OP_CMPI, OP_CMP}, {OP_CMPM, OP_CMP}, {OP_EORI, OP_EOR}, {OP_ORI, OP_OR},
+                                          {OP_SUBA, OP_SUB}, {OP_SUBI, OP_SUB}};
+    if (instruction.operation == OP_BCC && instruction.size == LONG)
+        instruction.size = WORD;
+    if (form_find(instruction.operation, 0, instruction.operands[0].mode, instruction.operands[1].mode))
+        return instruction;
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        if (instruction.operation == families[i][0])
+            instruction.operation = families[i][1];
+    return instruction;
+}
+
+static const char *asm_one_hint(const Instruction *written)
+{
+    Instruction other = as_in_asm_one(*written);
+    const Form *form = form_find(other.operation, other.size, other.operands[0].mode, other.operands[1].mode);
+    return form && form->processor == CPU_68000 ? " (--vasm=" ASM_ONE_FLAG " takes it as Asm-One does)" : "";
+}
+
 static void explain_mismatch(Assembler *as, const Instruction *instruction, Word name)
 {
     Mode first = instruction->operands[0].mode, second = instruction->operands[1].mode;
@@ -75,8 +98,9 @@ static void explain_mismatch(Assembler *as, const Instruction *instruction, Word
     else if (!takes_first && second == MODE_NONE)
         asm_error(as, "%.*s cannot take %s", WORD_ARGUMENTS(name), mode_description(first));
     else if (!takes_first || !takes_second)
-        asm_error(as, "%.*s cannot take %s as its %s operand", WORD_ARGUMENTS(name),
-                  mode_description(takes_first ? second : first), takes_first ? "second" : "first");
+        asm_error(as, "%.*s cannot take %s as its %s operand%s", WORD_ARGUMENTS(name),
+                  mode_description(takes_first ? second : first), takes_first ? "second" : "first",
+                  asm_one_hint(instruction));
     else
         asm_error(as, "%.*s cannot take %s followed by %s", WORD_ARGUMENTS(name), mode_description(first),
                   mode_description(second));
@@ -99,8 +123,9 @@ static bool check_form(Assembler *as, Instruction *instruction, const Fields *fi
     Word written = {fields->mnemonic.text,
                     fields->mnemonic.length + (fields->size.length ? fields->size.length + 1 : 0)};
     if (unsized->processor == CPU_68020)
-        return asm_error(as, "%.*s with %s needs a 68020; the Amiga 500 has a 68000", WORD_ARGUMENTS(written),
-                         unsized->sizes == LONG ? "32 bits" : mode_description(second == MODE_NONE ? first : second));
+        return asm_error(as, "%.*s with %s needs a 68020; the Amiga 500 has a 68000%s", WORD_ARGUMENTS(written),
+                         unsized->sizes == LONG ? "32 bits" : mode_description(second == MODE_NONE ? first : second),
+                         asm_one_hint(instruction));
     if (unsized->processor == CPU_68010 && !(as->dialect & TARGET_68010))
         return asm_error(as, "%.*s%s needs a 68010; if the program avoids it on a 68000, put `mc68010` above it",
                          WORD_ARGUMENTS(written), first == MODE_CCR ? " from CCR" : "");
@@ -131,6 +156,8 @@ void instruction_assemble(Assembler *as, Operation operation, unsigned condition
                                .small_code = as->small_code,
                                .dialect = as->dialect};
     parse_operands(as, &instruction, fields->operands);
+    if (as->is_asm_one)
+        instruction = as_in_asm_one(instruction);
     if (as->line_failed || !check_form(as, &instruction, fields))
         return;
     Operand *operands = instruction.operands;

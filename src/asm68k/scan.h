@@ -55,9 +55,10 @@ static inline bool scan_comma(const char **cursor)
     return true;
 }
 
+/* The backquote is Asm-One's. */
 static inline bool is_quote(char character)
 {
-    return character == '"' || character == '\'';
+    return character == '"' || character == '\'' || character == '`';
 }
 
 Word word_of(const char *text);

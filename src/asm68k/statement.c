@@ -115,6 +115,8 @@ static void refuse_mnemonic(Assembler *as, const Fields *fields)
     if (fields->label.length > 0 && keyword_is_reserved(as, fields->label))
         asm_error(as, "%.*s is in the first column, so it is taken for a label; indent it",
                   WORD_ARGUMENTS(fields->label));
+    else if (fields->stray && g_ascii_strncasecmp(fields->stray, ">extern", strlen(">extern")) == 0)
+        asm_error(as, ">extern loads a file only inside Asm-One; put `incbin` where the file belongs");
     else if (fields->stray && !is_definition)
         asm_expected(as, fields->label.length + name.length > 0 ? "a space" : "a label or an instruction",
                      fields->stray);
@@ -174,6 +176,31 @@ static void keep_annotation(Assembler *as)
         segment_add(as, (Item){.kind = ITEM_BYTES, .line = line});
 }
 
+/* Asm-One and Seka go by what a word is, and not by its column. */
+static Fields fields_in_any_column(const Assembler *as, const char *line, Fields written)
+{
+    Fields other = {0};
+    if (written.label.length > 0 && written.label.text[written.label.length] != ':') {
+        const Keyword *keyword = names_find(as->keywords, written.label, NULL, true);
+        bool has_statement = written.mnemonic.length > 0 && !written.stray &&
+                             (names_find(as->keywords, written.mnemonic, NULL, true) ||
+                              macro_exists(as, written.mnemonic) || word_is(written.mnemonic, "="));
+        bool stands_alone = written.mnemonic.length == 0 && !written.stray;
+        if (!keyword || has_statement || yields_to_macro(keyword) ||
+            (stands_alone && (keyword->directive ? !word_is(written.label, "even")
+                                                 : operations[keyword->operation].forms[0].operands[0].modes != 0)))
+            return written;
+        scan_mnemonic(line, &other);
+        return other;
+    }
+    if (written.label.length > 0 || keyword_is_reserved(as, written.mnemonic) || macro_exists(as, written.mnemonic))
+        return written;
+    other = scan_fields(skip_spaces(line));
+    bool is_definition = word_is(other.mnemonic, "=") || word_is(other.mnemonic, "equ") ||
+                         word_is(other.mnemonic, "set") || word_is(other.mnemonic, "macro");
+    return is_definition ? other : written;
+}
+
 void statement_assemble(Assembler *as, const char *line)
 {
     Fields fields = scan_fields(line);
@@ -181,6 +208,8 @@ void statement_assemble(Assembler *as, const char *line)
         as->in_remark = !word_is(fields.mnemonic, "erem");
         return;
     }
+    if (as->is_asm_one)
+        fields = fields_in_any_column(as, line, fields);
     if (input_is_annotated(as) && !conditionals_skip(as))
         keep_annotation(as);
     if (fields.label.length + fields.mnemonic.length > 0 || fields.stray)

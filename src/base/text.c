@@ -14,7 +14,9 @@ static char *decode(const char *bytes, size_t *size)
 {
     if (starts_with(bytes, *size, "\xFF\xFE") || starts_with(bytes, *size, "\xFE\xFF"))
         return g_convert(bytes, (gssize)*size, "UTF-8", "UTF-16", NULL, size, NULL);
-    size_t mark = starts_with(bytes, *size, "\xEF\xBB\xBF") ? 3 : 0;
+    enum { ASM_ONE_HEADER = 44 }; /* its editor's signature and ten bookmarks */
+    bool has_bookmarks = *size >= ASM_ONE_HEADER && starts_with(bytes, *size, "\xF9\xFA\xF9\xFA");
+    size_t mark = has_bookmarks ? ASM_ONE_HEADER : starts_with(bytes, *size, "\xEF\xBB\xBF") ? 3 : 0;
     *size -= mark;
     return g_string_free(g_string_new_len(*size ? bytes + mark : "", (gssize)*size), false);
 }

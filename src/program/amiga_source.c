@@ -90,7 +90,11 @@ Program *amiga_build_link(AmigaBuild *build, GError **error)
         return NULL;
     }
     amiga_image_adopt(build->program, linked);
-    const GPtrArray *warnings = build->warnings;
+    GPtrArray *warnings = build->warnings;
+    if (build->program->executable.hunks[0].stored == 0)
+        g_ptr_array_insert(
+            warnings, 0,
+            g_strdup_printf("%s: the program starts in its first section, which has no code", build->program->path));
     if (warnings->len == 1)
         build->program->caveat = g_strdup(warnings->pdata[0]);
     else if (warnings->len > 1)
