@@ -161,6 +161,37 @@ static void memory_is_handed_out_and_taken_back(void **state)
                  "the program frees 8 bytes at $010000, but $010000 is not allocated");
 }
 
+#define HEAP(call, size) " lea heap,a0\n moveq #" #size ",d0\n CALL " #call "\n"
+#define HEAP_DATA "heap ds.l 4\n dc.l pool,pool,pool+64,64\n section pool,data\npool dc.l 0,64\n ds.b 56\n"
+
+static void a_program_can_keep_its_own_heap(void **state)
+{
+    (void)state;
+    // clang-format off
+    assert_passes(HEAP(186, 10) " EXPECT.l pool,d0\n" HEAP(186, 8) " EXPECT.l pool+16,d0\n"
+                  HEAP(186, 41) " ASSURE eq\n" HEAP(186, 40) " EXPECT.l pool+24,d0\n EXPECT.l 0,heap+16\n"
+                  " lea pool+24,a1\n" HEAP(192, 40) " lea pool,a1\n" HEAP(192, 10) " EXPECT.l 56,heap+28\n"
+                  HEAP(186, 24) " EXPECT.l pool+24,d0\n move.l d0,a1\n" HEAP(192, 24)
+                  " lea pool+16,a1\n" HEAP(192, 8) " EXPECT.l 0,pool\n EXPECT.l 64,pool+4\n",
+                  HEAP_DATA);
+    // clang-format on
+    g_auto(Run) run = run_on(AMIGA_500, " lea pool+8,a1\n" HEAP(192, 8), HEAP_DATA);
+    assert_int_equal(run.board->amiga.os.stop.kind, OS_ALERT);
+}
+
+static void a3_leads_to_the_other_hunks(void **state)
+{
+    (void)state;
+    assert_passes(" move.l (a3),d0\n lsl.l #2,d0\n EXPECT.l second-4,d0\n", " section two,data\nsecond dc.w 1\n");
+}
+
+static void sprite_dma_is_inherited_unless_it_is_turned_off(void **state)
+{
+    (void)state;
+    assert_passes(" move.l #$20000,$dff120\n btst #5,$dff003\n ASSURE ne\n", "");
+    assert_passes(" move.w #$20,$dff096\n move.l #$20000,$dff120\n btst #5,$dff003\n ASSURE eq\n", "");
+}
+
 static void copy_mem_copies_any_size_at_any_alignment(void **state)
 {
     (void)state;
@@ -326,6 +357,9 @@ static void what_is_not_served_is_named(void **state)
                  "the program calls mathffp.library's function (-30), which rastertime does not provide");
     assert_passes(" STRING 'rtg.library',a1\n CALL 552\n ASSURE eq\n EXPECT.w 34,$fc000c\n", "");
     assert_stops("here jsr $fc0002\n", OS_ROM_JUMP, "the program jumps into Kickstart, at $FC0002");
+    assert_stops(
+        " STRING 'rtg.library',a1\n CALL 552\n move.l d0,a6\nhere CALL 66\n", OS_ROM_JUMP,
+        "the program calls function -66 of a library whose base in a6 is 0, having failed to open rtg.library");
 }
 
 static void unhandled_exceptions_are_named(void **state)
@@ -388,6 +422,9 @@ int main(void)
         source_test(chip_ram_can_be_filled_but_not_overfilled),
         source_test(the_machine_is_as_the_system_leaves_it),
         source_test(memory_is_handed_out_and_taken_back),
+        source_test(a_program_can_keep_its_own_heap),
+        source_test(a3_leads_to_the_other_hunks),
+        source_test(sprite_dma_is_inherited_unless_it_is_turned_off),
         source_test(copy_mem_copies_any_size_at_any_alignment),
         source_test(the_program_can_enter_supervisor_mode),
         source_test(servers_run_by_priority_and_can_signal),

@@ -81,6 +81,7 @@ bool amiga_boot(Board *board, const Executable *executable, uint32_t *addresses,
 {
     OsHost host = host_for(board);
     board->amiga.cpu.activity = M68K_RUNNING;
+    board->amiga.inherits_sprite_dma = true;
     return os_boot(&board->amiga.os, &host, board->amiga.config, executable, addresses, error);
 }
 

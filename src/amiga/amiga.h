@@ -63,6 +63,7 @@ typedef struct {
     unsigned frames_run;               /* lags behind the beam's count if one instruction has outlasted a frame */
     bool ended_long, ended_interlaced; /* of the frame that ended last */
     uint16_t dmacon;
+    bool inherits_sprite_dma; /* the program has yet to say whether it wants SPREN, which a real system leaves on */
     Interrupts interrupts;
     Copper copper;
     Blitter blitter;

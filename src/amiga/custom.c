@@ -46,6 +46,7 @@ static void write_dmacon(Board *board, uint16_t value, Writer writer)
     Amiga *amiga = &board->amiga;
     dma_settle(board);
     unsigned were_on = channels_on(amiga->dmacon);
+    amiga->inherits_sprite_dma &= !(value & DMACON_SPREN);
     amiga->dmacon = set_or_clear(amiga->dmacon, value) & DMACON_WRITABLE;
     unsigned switched = were_on ^ channels_on(amiga->dmacon);
     if (switched & DMACON_AUDIO) {
@@ -118,6 +119,8 @@ static void write_sprite(Board *board, unsigned reg, uint16_t value, Writer writ
         dma_settle(board);
     if (reg < SPR0POS) {
         write_pointer(&amiga->sprites.pointers[(reg - SPR0PTH) / 4], reg, value);
+        if (amiga->inherits_sprite_dma)
+            write_dmacon(board, SETCLR | DMACON_SPREN, writer);
         return;
     }
     write_denise(amiga, reg, value, writer);

@@ -195,7 +195,6 @@ const M68kLaterInstruction *m68k_later_instruction(uint16_t opcode)
         {0xFF3E, 0x4A3A, {"tst with a PC-relative operand", "68020"}},
         {0xFFF0, 0x06C0, {"rtm", "68020"}},
         {0xFFC0, 0x06C0, {"callm", "68020"}},
-        {0xF9C0, 0x00C0, {"chk2 or cmp2", "68020"}},
         {0xFDFF, 0x0CFC, {"cas2", "68020"}},
         {0xFFC0, 0x0AC0, {"cas", "68020"}},
         {0xFDC0, 0x0CC0, {"cas", "68020"}},

@@ -140,6 +140,8 @@ static void init_cpu(System *system, uint32_t first_hunk)
     cpu->other_sp = system->state->stack;
     cpu->a[0] = system->state->area + AREA_ARGUMENTS;
     cpu->d[0] = 1; /* their length */
+    /* The shell is BCPL, whose calls leave this. Packers such as Shrinkler find their other hunks through it. */
+    cpu->a[3] = first_hunk - 4;
     cpu->a[4] = first_hunk;
 }
 

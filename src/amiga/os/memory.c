@@ -240,6 +240,63 @@ static void type_of_mem(System *system)
     set_result(system, ram_from(&system->os->config, address) ? MEMF_PUBLIC | attributes : 0);
 }
 
+/* A program's own MemHeader lists its free chunks by rising address, so a list that does not rise has ended. */
+static uint32_t chunk_after(System *system, uint32_t link, uint32_t previous)
+{
+    enum { CHUNK_CLOCKS = 40 };
+    uint32_t chunk = guest_long(system, link);
+    system->clocks += CHUNK_CLOCKS;
+    return chunk > previous && chunk <= M68K_ADDRESS_MASK ? chunk : 0;
+}
+
+static void set_chunk(const System *system, uint32_t chunk, uint32_t next, uint32_t size)
+{
+    guest_set_long(system, chunk + MC_NEXT, next);
+    guest_set_long(system, chunk + MC_BYTES, size);
+}
+
+static void allocate(System *system)
+{
+    uint32_t header = system->a[0], size = round_up(system->d[0]), link = header + MH_FIRST;
+    uint32_t chunk = size ? chunk_after(system, link, 0) : 0;
+    for (; chunk && guest_long(system, chunk + MC_BYTES) < size; chunk = chunk_after(system, link, link))
+        link = chunk;
+    set_result(system, chunk);
+    if (!chunk)
+        return;
+    uint32_t next = guest_long(system, chunk + MC_NEXT), rest = guest_long(system, chunk + MC_BYTES) - size;
+    if (rest)
+        set_chunk(system, chunk + size, next, rest);
+    guest_set_long(system, link, rest ? chunk + size : next);
+    guest_set_long(system, header + MH_FREE, guest_long(system, header + MH_FREE) - size);
+}
+
+static void deallocate(System *system)
+{
+    uint32_t header = system->a[0], start = round_down(system->a[1]), end = round_up(system->a[1] + system->d[0]);
+    if (!system->d[0])
+        return;
+    uint32_t before = 0, after = chunk_after(system, header + MH_FIRST, 0);
+    for (; after && after < start; after = chunk_after(system, before, before))
+        before = after;
+    uint32_t before_end = before ? before + guest_long(system, before + MC_BYTES) : 0;
+    if (before_end > start || (after && after < end)) {
+        stop_in_call(system, OS_ALERT, "the program gives Deallocate %u bytes at $%06X, some of which are free already",
+                     system->d[0], start);
+        return;
+    }
+    guest_set_long(system, header + MH_FREE, guest_long(system, header + MH_FREE) + end - start);
+    if (after == end) {
+        end += guest_long(system, after + MC_BYTES);
+        after = guest_long(system, after + MC_NEXT);
+    }
+    if (before && before_end == start)
+        start = before;
+    else
+        guest_set_long(system, before ? before + MC_NEXT : header + MH_FIRST, start);
+    set_chunk(system, start, after, end - start);
+}
+
 // clang-format off
 static const uint16_t copy_mem[] = {
     0x3208, 0xE209, BRANCH(CS, 18), /*        move.w a0,d1; lsr.b #1,d1; bcs bytes */
@@ -255,6 +312,8 @@ static const uint16_t copy_mem[] = {
 };
 
 const CallTable exec_memory_calls = {
+    [SLOT(186)] = {allocate, NO_CODE},
+    [SLOT(192)] = {deallocate, NO_CODE},
     [SLOT(198)] = {alloc_mem, NO_CODE},
     [SLOT(204)] = {alloc_abs, NO_CODE},
     [SLOT(210)] = {free_mem, NO_CODE},

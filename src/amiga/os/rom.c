@@ -172,7 +172,7 @@ unsigned os_trap(Os *os, const OsHost *host, uint32_t address)
     } else if (place.kind == IN_LIBRARY && !place.word) {
         stop_unserved(&system, place.number, place.offset);
     } else {
-        stop_in_call(&system, OS_ROM_JUMP, "the program jumps into Kickstart, at $%06X", address & M68K_ADDRESS_MASK);
+        stop_in_rom(&system, address & M68K_ADDRESS_MASK);
     }
     if (system.clocks > BUSY_SLICE_CLOCKS && place.routine && !place.routine->code && host->cpu->pc == address + 2) {
         guest_push(&system, (uint32_t)MIN(system.clocks, UINT32_MAX));

@@ -42,6 +42,18 @@ void stop_in_call(System *system, OsStopKind kind, const char *format, ...)
     halt(system, stop);
 }
 
+/* A library's functions lie below its base, which for a base of 0 is the top of the ROM. */
+void stop_in_rom(System *system, uint32_t address)
+{
+    const char *missing = system->state->missing_file;
+    unsigned offset = OS_ROM_END - address;
+    if (system->a[6] == 0 && offset <= LIBRARY_BASE_OFFSET)
+        stop_in_call(system, OS_ROM_JUMP, "the program calls function -%u of a library whose base in a6 is 0%s%s",
+                     offset, *missing ? ", having failed to open " : "", missing);
+    else
+        stop_in_call(system, OS_ROM_JUMP, "the program jumps into Kickstart, at $%06X", address);
+}
+
 void stop_at_exit(System *system)
 {
     OsStop *stop = &system->os->stop;

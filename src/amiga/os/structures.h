@@ -7,6 +7,7 @@ enum { LN_SUCC = 0, LN_PRED = 4, LN_TYPE = 8, LN_PRI = 9, LN_NAME = 10 };
 enum { LH_HEAD = 0, LH_TAIL = 4, LH_TAILPRED = 8 };
 enum { NT_MSGPORT = 4, NT_MESSAGE = 5, NT_REPLYMSG = 7, NT_LIBRARY = 9, NT_PROCESS = 13 };
 enum { LIB_NEGSIZE = 16, LIB_VERSION = 20, LIB_VECTSIZE = 6 };
+enum { MH_FIRST = 16, MH_FREE = 28, MC_NEXT = 0, MC_BYTES = 4 };
 enum { STK_POINTER = 8 };
 enum { DS_DAYS = 0, DS_MINUTE = 4, DS_TICK = 8, TICKS_PER_SECOND = 50, DOS_FIB = 2 };
 enum { IS_DATA = 14, IS_CODE = 18 };

@@ -66,6 +66,7 @@ void set_result(System *system, uint32_t value);
 
 /* stop.c */
 void stop_in_call(System *system, OsStopKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void stop_in_rom(System *system, uint32_t address);
 void stop_at_exit(System *system);
 void stop_at_exception(System *system, unsigned vector);
 

@@ -73,6 +73,16 @@ static void hear_write(State *state, Runner *runner, const RegisterWrite *write)
     state->written[write->reg / 2 % 2] |= bit;
 }
 
+/* Sprite DMA may be the system's doing, and then the program's first sprite stands for it. */
+static Writer sprite_enabler(const Trail *trail)
+{
+    Writer writer = trail->dmacon_writers[__builtin_ctz(DMACON_SPREN)];
+    for (unsigned pointer = DENISE_PLANES; pointer < POINTER_COUNT; pointer++)
+        if (!writer.exists || (!writer.by_copper && writer.address >= OS_ROM_START))
+            writer = trail->writers[register_of(pointer) / 2 + 1];
+    return writer;
+}
+
 static void sight(AmigaChecker *checker, State *state, unsigned pointer)
 {
     Runner *runner = checker->actual;
@@ -88,9 +98,9 @@ static void sight(AmigaChecker *checker, State *state, unsigned pointer)
         suspect->example = at;
         suspect->never_set = never_set;
         suspect->writer = runner->trail.writers[register_of(pointer) / 2 + 1];
-        suspect->enabler = is_plane && state->bplcon0.exists
-                               ? state->bplcon0
-                               : runner->trail.dmacon_writers[__builtin_ctz(is_plane ? DMACON_BPLEN : DMACON_SPREN)];
+        suspect->enabler = !is_plane               ? sprite_enabler(&runner->trail)
+                           : state->bplcon0.exists ? state->bplcon0
+                                                   : runner->trail.dmacon_writers[__builtin_ctz(DMACON_BPLEN)];
         timeline_want(checker->timeline, at.frame);
     }
     suspect->pointers |= 1U << pointer;
