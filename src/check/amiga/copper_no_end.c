@@ -94,6 +94,26 @@ static bool list_goes_on(const AmigaChecker *checker, uint32_t address)
     return false;
 }
 
+/* Whether the author has ended the list further on: an end marker comes before any other label, and is not one of the
+ * values in a row of data. */
+static bool has_own_end(const AmigaChecker *checker, uint32_t address)
+{
+    uint32_t offset = 0;
+    if (!target_offset_of(checker->target, address, &offset))
+        return false;
+    const Symbol *label = program_routine_at(checker->target->program, offset);
+    for (uint32_t at = 0; label && at + INSTRUCTION_BYTES <= label->offset + label->size - offset;
+         at += INSTRUCTION_BYTES) {
+        CopperStep step = step_at(&checker->actual->board->amiga, address + at);
+        if (step.first != END_FIRST || step.second != END_SECOND)
+            continue;
+        const SourceLine *line = program_line_at(checker->target->program, offset + at);
+        return line ? line->offset + line->size - (offset + at) <= 2 * INSTRUCTION_BYTES
+                    : label->offset + label->size - (offset + at) <= 2 * INSTRUCTION_BYTES;
+    }
+    return false;
+}
+
 /* Where the data begins that this instruction is part of. */
 static uint32_t start_of_data(const AmigaChecker *checker, const State *state, uint32_t address)
 {
@@ -156,7 +176,7 @@ static void hear_step(AmigaChecker *checker, State *state, const Heard *heard)
         sight(checker, state, INTO_LIST, second_list, heard);
     } else if (!is_plausible(step)) {
         uint32_t end = start_of_data(checker, state, step->address);
-        if (label_at(checker, end) || !list_goes_on(checker, step->address))
+        if ((label_at(checker, end) || !list_goes_on(checker, step->address)) && !has_own_end(checker, step->address))
             sight(checker, state, INTO_DATA, end, heard);
         else if (is_forbidden(checker, step))
             sight(checker, state, FORBIDDEN_MOVE, step->address, heard);
@@ -209,13 +229,14 @@ static void end_list(Runner *runner, const Heard *heard, void *context)
 
 static void warn_of_move(AmigaChecker *checker, const Suspect *suspect)
 {
-    const char *name = custom_register_name(suspect->step.first);
-    Finding *finding = add_finding(
-        checker, COPPER_NO_END_RULE.name, SEVERITY_WARNING, data_place(checker, suspect->step.address),
-        suspect->example, suspect->tally.count,
-        "the copper may not write %s, so it stops here and never reaches the end of its list",
-        name && suspect->step.first ? name : report_format(checker->report, "register $%03X", suspect->step.first));
-    if (suspect->step.first >= BLTCON0)
+    unsigned reg = suspect->step.first % CUSTOM_SIZE;
+    const char *name = reg ? custom_register_name(reg) : NULL;
+    Finding *finding =
+        add_finding(checker, COPPER_NO_END_RULE.name, SEVERITY_WARNING, data_place(checker, suspect->step.address),
+                    suspect->example, suspect->tally.count,
+                    "the copper may not write %s, so it stops here and never reaches the end of its list",
+                    name ? name : report_format(checker->report, "register $%03X", reg));
+    if (reg >= BLTCON0)
         report_note(checker->report, finding, finding->place, "fix: write 2 to COPCON, which lets it use the blitter");
 }
 
@@ -251,7 +272,8 @@ static Finding *convict(AmigaChecker *checker, const Suspect *suspect, PictureDa
                         picture_damage_text(checker, damage));
         return finding;
     }
-    Place place = last.line ? last : setter;
+    bool is_set_by_system = !suspect->setter.by_copper && !is_authors_code(checker, suspect->setter.address);
+    Place place = last.line || is_set_by_system ? last : setter;
     Finding *finding = add_finding(
         checker, COPPER_NO_END_RULE.name, error_if(damage.frame), place, suspect->example, suspect->tally.count,
         "the copper list at %s has no end, and the copper runs on into %s", address_name(checker, suspect->list),

@@ -195,11 +195,13 @@ static void remark_damage(AmigaChecker *checker, Finding *finding, const Suspect
     if (!steady)
         return;
     uint64_t allowed = pass->allowed_frames * frame_clocks(checker);
+    bool may_be_meant = 100 * count >= RECURRING_PERCENT * pass->loop->passes;
     if (pass->work_clocks > allowed)
-        report_note(checker->report, finding, finding->place,
-                    "fix: save %s cycles or, if the slower pace is meant, say --fps %.3g",
+        report_note(checker->report, finding, finding->place, "fix: save %s cycles%s",
                     report_number(checker->report, pass->work_clocks - allowed),
-                    frames_per_second(checker) / (pass->allowed_frames + pass->lost));
+                    may_be_meant ? report_format(checker->report, " or, if the slower pace is meant, say --fps %.3g",
+                                                 frames_per_second(checker) / (pass->allowed_frames + pass->lost))
+                                 : ", or spread that work over several frames");
     else if (pass->late)
         report_note(checker->report, finding, wait_place(checker, pass->late),
                     "fix: move some of that work to after this wait");

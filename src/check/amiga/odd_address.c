@@ -1,5 +1,6 @@
 /* odd-address: an address error, or another exception that the program has no handler for. What the stand-in for the
  * system cannot do ends the run too, and is reported here. */
+#include "base/big_endian.h"
 #include "check/amiga/places.h"
 #include "check/amiga/replay.h"
 
@@ -34,6 +35,9 @@ static bool is_code(const AmigaChecker *checker, uint32_t address)
     if (line)
         return line->kind == LINE_INSTRUCTION ||
                (line->kind == LINE_DATA && (line->size == 2 || (line->size <= 8 && m68k_later_instruction(opcode))));
+    /* The linker pads a section to a long word with a NOP. */
+    if (hunk >= 0 && hunk_at(checker, address + 2) != hunk && target_line_at(checker->target, address - 2))
+        return false;
     return hunk >= 0 && program_executable(checker->target->program)->hunks[hunk].kind == HUNK_CODE;
 }
 
@@ -97,6 +101,20 @@ static void remark_remedy(AmigaChecker *checker, Finding *finding, const M68kFau
                     "fix: programs start in user mode; run this through exec's Supervisor or a TRAP");
 }
 
+static void remark_overwriting(AmigaChecker *checker, Finding *finding, uint32_t address, uint16_t opcode)
+{
+    int index = hunk_at(checker, address);
+    if (index < 0)
+        return;
+    const Hunk *hunk = &program_executable(checker->target->program)->hunks[index];
+    uint32_t at = address - checker->target->hunk_addresses[index];
+    if (target_line_at(checker->target, address) && at + 2 <= hunk->stored &&
+        big_endian_get(hunk->bytes + at, 2) != opcode)
+        report_note(checker->report, finding, finding->place,
+                    "something has overwritten this instruction: it began with $%04X, and now has $%04X",
+                    (unsigned)big_endian_get(hunk->bytes + at, 2), opcode);
+}
+
 static void report_overflow(AmigaChecker *checker, Crash *crash)
 {
     const Call *call = &crash->stack.calls[crash->stack.depth - 1];
@@ -129,6 +147,7 @@ static void report_exception(AmigaChecker *checker, const Runner *ended, const M
                               m68k_vector_name(fault->vector))
                 : add_finding(checker, ODD_ADDRESS_RULE.name, SEVERITY_ERROR, code_place(checker, address), crash.at, 1,
                               "%s", describe(checker, fault));
+    remark_overwriting(checker, finding, address, opcode);
     if (opcode == OPCODE_RTS || opcode == OPCODE_RTE)
         report_note(checker->report, finding, finding->place,
                     "the return address is not on top of the stack: see that pushes and pops match");
