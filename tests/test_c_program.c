@@ -1,4 +1,6 @@
 /* Building C, alone and with assembly, and reading ELF. */
+#include "base/search.h"
+#include "support/amiga_invariants.h"
 #include "support/c_programs.h"
 
 #include <string.h>
@@ -102,6 +104,27 @@ static void elf_from_another_toolchain_is_read(G_GNUC_UNUSED void **state)
     run_gcc("-fpic -c main.c -o game.elf");
     assert_refused("game.elf", "game.elf uses position-independent code");
     assert_refused(RASTERTIME_COMMAND, RASTERTIME_COMMAND " is ");
+}
+
+static void a_symbol_without_a_name_is_left_out(G_GNUC_UNUSED void **state)
+{
+    put("main.c", "int main(void) { return 0; }\nint nameless(void) { return 1; }\n");
+    run_gcc("-c main.c -o game.o");
+    size_t size;
+    g_autofree char *bytes = g_bytes_unref_to_data(contents_of("game.o"), &size);
+    *(char *)bytes_find(bytes, size, "nameless") = '\0';
+    put_bytes("game.o", bytes, size);
+    g_autoptr(Program) program = load("game.o", NULL);
+    assert_amiga_program_is_sound(program);
+}
+
+static void debug_information_in_another_file_is_not_followed(G_GNUC_UNUSED void **state)
+{
+    put("main.c", "asm(\".pushsection .gnu_debugaltlink\\n .asciz \\\"../other\\\"\\n .long 1\\n .popsection\");\n"
+                  "int main(void) { return 0; }\n");
+    run_gcc("-g -c main.c -o game.o");
+    g_autoptr(Program) program = load("game.o", NULL);
+    assert_place(program, program_label_named(program, "main")->offset, "");
 }
 
 static void damaged_elf_is_survived(G_GNUC_UNUSED void **state)
@@ -280,6 +303,8 @@ int main(void)
         source_test(lines_and_inlined_functions_are_known),
         source_test(strip_leaves_out_symbols_and_lines),
         source_test(elf_from_another_toolchain_is_read),
+        source_test(a_symbol_without_a_name_is_left_out),
+        source_test(debug_information_in_another_file_is_not_followed),
         source_test(damaged_elf_is_survived),
         source_test(c_and_assembly_call_each_other),
         source_test(chip_data_goes_to_chip_ram),

@@ -64,7 +64,7 @@ static void put_symbols(GByteArray *file, const Hunk *hunk, const GArray *labels
         const Symbol *label = &g_array_index(labels, Symbol, *next);
         if (label->offset - hunk->offset >= hunk->size)
             break;
-        if (label->local)
+        if (label->local || !*label->name) /* an empty name would end the list */
             continue;
         if (!opened)
             put_long(file, BLOCK_SYMBOL);

@@ -1,6 +1,7 @@
 #include "program/c/compile.h"
 
 #include "base/file.h"
+#include "base/parallel.h"
 #include "program/c/clean_copies.h"
 #include "program/c/compiler_output.h"
 #include "program/c/gas_source.h"
@@ -276,27 +277,13 @@ static void compile(Unit *unit)
         unit->object = read_product(unit, ".o");
 }
 
-typedef struct {
-    const GPtrArray *units;
-    int next;
-} Queue;
-
-static void *work(void *data)
+static void compile_one(void *units, G_GNUC_UNUSED unsigned thread, unsigned job)
 {
-    Queue *queue = data;
-    for (unsigned i; (i = (unsigned)g_atomic_int_add(&queue->next, 1)) < queue->units->len;)
-        compile(queue->units->pdata[i]);
-    return NULL;
+    compile(((const GPtrArray *)units)->pdata[job]);
 }
 
 /* The threads are new ones, so that they hold back the same signals as the workspace's owner. */
 void units_compile(const GPtrArray *units)
 {
-    Queue queue = {units, 0};
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    for (unsigned i = 1; i < MIN(units->len, g_get_num_processors()); i++)
-        g_ptr_array_add(threads, g_thread_new("compile", work, &queue));
-    work(&queue);
-    for (unsigned i = 0; i < threads->len; i++)
-        g_thread_join(threads->pdata[i]);
+    parallel_for(&(Cores){(int)g_get_num_processors() - 1}, units->len, compile_one, (void *)units);
 }

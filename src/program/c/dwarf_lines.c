@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 256, MAX_MARKED_WORDS = 1 << 28 };
@@ -228,6 +229,13 @@ void dwarf_lines_read(Elf *elf, Object *object, const GArray *placements, Source
     Dwarf *dwarf = placements->len ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
     if (!dwarf)
         return;
+    /* libdw would open whatever file the link names, inside the project or not. */
+    const char *link;
+    const void *build_id;
+    if (dwelf_dwarf_gnu_debugaltlink(dwarf, &link, &build_id) != 0) {
+        dwarf_end(dwarf);
+        return;
+    }
     g_autoptr(GArray) areas = g_array_new(false, false, sizeof(Area));
     for (unsigned i = 0; i < placements->len; i++)
         g_array_append_val(areas, ((Area){.place = g_array_index(placements, Placement, i)}));
