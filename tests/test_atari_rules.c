@@ -303,6 +303,28 @@ static void a_compiler_s_comments_are_left_alone(G_GNUC_UNUSED void **state)
     assert_rastertime_refuses("check game.bas", "is BASIC; compile it");
 }
 
+static void a_term_can_be_read_after_it_is_pulled(G_GNUC_UNUSED void **state)
+{
+    assert_game(&(Game){.logic = " lda #$44\n pha\n tsx\n pla\n lda #0\n ora 1,x\n sta COLUBK"}, "--strict", "");
+}
+
+static void logic_that_is_out_of_time_is_not_blamed_on_a_crossing(G_GNUC_UNUSED void **state)
+{
+    Game game = {.logic =
+                     " bit INPT4\n bmi Idle\n ldx #200\nWork lda $F2FF,x\n SLEEP 6\n dex\n bne Work\n sta RESM0\nIdle",
+                 .wait = "Wait bit TIMINT ; HERE\n bpl Wait"};
+    game.data = " org $F2FF\nTable ds 201";
+    assert_game(&game, "--input fire@40-45", "error timer-overrun:HERE");
+}
+
+static void a_stray_read_of_the_tia_names_what_led_there(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){.logic = " ldy #$70\n lda $A0,y\n sta COLUBK"});
+    assert_check_says("", "fix: keep the index within the table");
+    put_game(&(Game){.variables = "art ds 2", .logic = " ldy #$0D\n sty art+1\n lda (art),y\n sta COLUBK"});
+    assert_check_says("", "fix: see that art ($80) points at its data");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +358,9 @@ int main(void)
         source_test(pointers_left_at_zero_are_one_warning),
         source_test(a_runaway_is_one_error_where_the_code_ends),
         source_test(a_compiler_s_comments_are_left_alone),
+        source_test(a_term_can_be_read_after_it_is_pulled),
+        source_test(logic_that_is_out_of_time_is_not_blamed_on_a_crossing),
+        source_test(a_stray_read_of_the_tia_names_what_led_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
-/* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. */
+/* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. The `value` of an
+ * example's event says that it is in logic, not in a kernel. */
 #include "atari/cost.h"
 #include "check/atari/code.h"
 #include "check/atari/count_comment.h"
@@ -25,6 +26,8 @@ typedef struct {
     int crossings, weight;
     uint32_t kind;
     int start_beam;
+    int drawing_writes;
+    int cycles; /* up to the last event */
 } State;
 
 static void note_crossing(State *state, const Event *event)
@@ -46,12 +49,21 @@ static void note_crossing(State *state, const Event *event)
 static void end_stretch(Checker *checker, void *data)
 {
     State *state = data;
+    /* A kernel can do without WSYNC for long, but not without drawing. */
+    bool is_logic = state->cycles > KERNEL_STRETCH_CYCLES * MAX(state->drawing_writes, 1);
     for (const Pending *pending = state->pending; pending < state->pending + state->pending_count; pending++) {
         Example example = example_now(checker, &pending->event, state->weight);
+        example.event.value = is_logic;
         suspect_sighted(pending->suspect, &example, state->kind);
     }
     state->pending_count = state->kind = 0;
-    state->crossings = state->weight = 0;
+    state->crossings = state->weight = state->drawing_writes = 0;
+}
+
+static void end_field(Checker *checker, void *data)
+{
+    end_stretch(checker, data);
+    ((State *)data)->start_beam -= checker->actual->lines * LINE_CYCLES;
 }
 
 static bool is_strobe(unsigned address)
@@ -98,6 +110,8 @@ static void observe(Checker *checker, void *data, const Event *event)
     bool uncounted = event->kind == EVENT_WSYNC && stretch_cycles > KERNEL_STRETCH_CYCLES;
     int weight = uncounted ? 0 : weight_of(event, state->crossings);
     state->weight |= weight;
+    state->cycles = stretch_cycles;
+    state->drawing_writes += event->kind == EVENT_TIA_WRITE && weight;
     if (weight)
         state->kind = state->kind * 31 + event->site * LINE_CYCLES + (uint32_t)event_cycle(event) + event->value;
     /* A wait for the timer takes up the extra cycles, as WSYNC does. */
@@ -228,6 +242,10 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                     G_GNUC_UNUSED void *context)
 {
     const Event *crossing = &example->event;
+    /* Where the game's logic is out of time, any of its cycles could be blamed for the frame's length. */
+    bool in_logic = crossing->value && !is_delay_loop(checker, crossing);
+    if (in_logic && (damage->actual.lines != damage->bent.lines || damage->actual.lines != checker->usual_lines))
+        return false;
     /* As where a colour is set at no particular time. */
     bool slight = damage->first_line == damage->last_line && damage->bent.tears >= damage->actual.tears &&
                   damage->pixels <= SLIGHT_PIXELS && damage->actual.lines == damage->bent.lines;
@@ -322,6 +340,6 @@ const Rule PAGE_CROSS_RULE = {
     sizeof(State),
     KIND(CROSSING) | KIND(TIA_WRITE) | KIND(WSYNC) | KIND(TEAR) | KIND(MOTION) | KIND(TIMER_READ),
     observe,
-    end_stretch,
+    end_field,
     judge,
 };

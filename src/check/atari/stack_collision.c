@@ -11,16 +11,25 @@ typedef struct {
     bool named[RAM_SIZE];
 } State;
 
+/* As in `pha`, `tsx`, `pla` and `cmp 1,x`, where a compiler keeps a term on the stack and drops it early. */
+static bool reads_own_push(Instruction pusher, Instruction reader)
+{
+    enum { DEEPEST_TERM = 8 };
+    return pusher.operation == OP_PHA && (reader.mode == MODE_ZPX || reader.mode == MODE_ABX) &&
+           (reader.operand & 0xFF) < DEEPEST_TERM;
+}
+
 static void observe(Checker *checker, void *state, const Event *event)
 {
     Site writer = (Site)event->amount;
-    bool by_call = site_instruction(checker->target, writer, 0).operation == OP_JSR;
+    Instruction pusher = site_instruction(checker->target, writer, 0);
     Instruction reader = event_instruction(checker, event);
     bool suspicious;
     if (event->kind == EVENT_STACK_DAMAGE) /* Code that edits its return address does so by way of TSX. */
         suspicious = reader.operation == OP_RTS;
     else /* And so does code that reads its arguments. */
-        suspicious = event->value == RAM_PULLED || (by_call && reader.mode == MODE_ZP);
+        suspicious = (event->value == RAM_PULLED && !reads_own_push(pusher, reader)) ||
+                     (pusher.operation == OP_JSR && reader.mode == MODE_ZP);
     if (suspicious && reader.operation != OP_BIT && !checker->restarting)
         sight(checker, state, event, 0, event->address, 1);
 }

@@ -88,6 +88,20 @@ static void report_blank(Checker *checker, State *state, const Suspect *suspect,
     finding->count += suspect->count;
 }
 
+static const char *advice_for(const Checker *checker, const Event *read)
+{
+    Instruction instruction = event_instruction(checker, read);
+    bool indexed = instruction.mode == MODE_ZPX || instruction.mode == MODE_ZPY || instruction.mode == MODE_ABX ||
+                   instruction.mode == MODE_ABY;
+    if (instruction.mode == MODE_IZY)
+        return report_format(checker->report, "fix: see that %s points at its data",
+                             variable_name(checker, instruction.operand));
+    if (indexed && !selects_tia(instruction.operand))
+        return "fix: keep the index within the table";
+    return operation_modifies(instruction.operation) ? "fix: it writes them back to the TIA; use a byte of RAM"
+                                                     : "fix: use bits 7 and 6 alone, as with `and #$C0`";
+}
+
 static bool convict(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage, void *state)
 {
     const Event *read = &example->event;
@@ -104,14 +118,10 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                               name ? " (" : "", name ? name : "", name ? ")" : "");
     report_note(checker->report, finding, finding->place, "on a console where they read otherwise, %s",
                 bent_damage_text(checker, damage));
-    if (suspect->marks) {
-        report_note(checker->report, finding, finding->place, "%s", ADD_A_HASH);
+    report_note(checker->report, finding, finding->place, "%s",
+                suspect->marks ? ADD_A_HASH : advice_for(checker, read));
+    if (suspect->marks)
         repair(checker, suspect->site, BEND_IMMEDIATE);
-    } else if (operation_modifies(event_instruction(checker, read).operation)) {
-        report_note(checker->report, finding, finding->place, "fix: it writes them back to the TIA; use a byte of RAM");
-    } else {
-        report_note(checker->report, finding, finding->place, "fix: use bits 7 and 6 alone, as with `and #$C0`");
-    }
     return true;
 }
 
