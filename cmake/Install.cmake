@@ -50,6 +50,8 @@ execute_process(COMMAND gzip -9nf changelog WORKING_DIRECTORY ${PROJECT_BINARY_D
 install(FILES ${PROJECT_BINARY_DIR}/changelog.gz DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 set(CPACK_GENERATOR DEB)
+# For Makefiles, cpack would first build every target, the tests too. For Ninja it builds nothing, and needs no ninja.
+set(CPACK_CMAKE_GENERATOR Ninja)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "timing checker for Atari 2600 and Amiga 500 programs")
 set(CPACK_PACKAGE_DESCRIPTION
