@@ -11,7 +11,7 @@ enum { PADDLE_0 = BUTTON_COUNT, MOUSE_X = PADDLE_0 + PADDLE_COUNT, MOUSE_Y, KEY,
 #define BUTTON_NAME(name, text) text,
 static const char *const CONTROL_NAMES[] = {
     FOR_EACH_BUTTON(BUTTON_NAME) "paddle0", "paddle1", "paddle2", "paddle3", "mousex", "mousey", "key", "until", NULL};
-static const char SEPARATORS[] = ", \t\r\n";
+static const char SEPARATORS[] = ", \t\r\n\f";
 
 /* A control is pressed (step 1) or let go (step -1) at the start of a frame. */
 typedef struct {
@@ -195,7 +195,7 @@ InputScript *input_script_new(const char *spec, GError **error)
         return NULL;
     }
     if (!parse_items(items, edges, &as_items)) {
-        if (!strpbrk(spec, "./") && !g_file_test(spec, G_FILE_TEST_EXISTS)) {
+        if (!strchr(spec, '/') && (!strchr(spec, '.') || strchr(spec, '@')) && !g_file_test(spec, G_FILE_TEST_EXISTS)) {
             g_propagate_error(error, g_steal_pointer(&as_items));
             return NULL;
         }
