@@ -1,4 +1,5 @@
 /* Keys, the mouse and game controllers, on SDL's dummy display with its virtual joysticks; and the window's text. */
+#include "base/host.h"
 #include "play/caption.h"
 #include "play/hands.h"
 #include "play/letters.h"
@@ -8,7 +9,7 @@
 
 #define HELD(name) (1U << BUTTON_##name)
 /* A function that the product has no use for. */
-#define FROM_SDL(hands, name) ((__typeof__(SDL_##name) *)dlsym((hands)->sdl->library, "SDL_" #name))
+#define FROM_SDL(name) ((__typeof__(SDL_##name) *)dlsym(dlopen(HOST_SDL_LIBRARY, RTLD_NOW), "SDL_" #name))
 
 static int open_sdl(void **state)
 {
@@ -98,22 +99,22 @@ static void controllers_come_and_go(void **state)
 {
     Hands hands = {.sdl = *state};
     hands.sdl->SetHint("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1");
-    if (!FROM_SDL(&hands, JoystickAttachVirtual) || FROM_SDL(&hands, NumJoysticks)() > 0)
+    if (!FROM_SDL(JoystickAttachVirtual) || FROM_SDL(NumJoysticks)() > 0)
         skip();
     SDL_Joystick *pads[STICKS];
     for (unsigned i = 0; i < STICKS; i++)
-        pads[i] = FROM_SDL(&hands, JoystickOpen)(FROM_SDL(&hands, JoystickAttachVirtual)(
+        pads[i] = FROM_SDL(JoystickOpen)(FROM_SDL(JoystickAttachVirtual)(
             SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0));
     assert_int_equal(buttons_after_events(&hands), 0);
-    FROM_SDL(&hands, JoystickSetVirtualAxis)(pads[0], SDL_CONTROLLER_AXIS_LEFTX, -30000);
-    FROM_SDL(&hands, JoystickSetVirtualAxis)(pads[0], SDL_CONTROLLER_AXIS_LEFTY, 4000);
-    FROM_SDL(&hands, JoystickSetVirtualButton)(pads[0], SDL_CONTROLLER_BUTTON_START, 1);
-    FROM_SDL(&hands, JoystickSetVirtualButton)(pads[0], SDL_CONTROLLER_BUTTON_LEFTSHOULDER, 1);
-    FROM_SDL(&hands, JoystickSetVirtualButton)(pads[1], SDL_CONTROLLER_BUTTON_DPAD_UP, 1);
-    FROM_SDL(&hands, JoystickSetVirtualButton)(pads[1], SDL_CONTROLLER_BUTTON_A, 1);
+    FROM_SDL(JoystickSetVirtualAxis)(pads[0], SDL_CONTROLLER_AXIS_LEFTX, -30000);
+    FROM_SDL(JoystickSetVirtualAxis)(pads[0], SDL_CONTROLLER_AXIS_LEFTY, 4000);
+    FROM_SDL(JoystickSetVirtualButton)(pads[0], SDL_CONTROLLER_BUTTON_START, 1);
+    FROM_SDL(JoystickSetVirtualButton)(pads[0], SDL_CONTROLLER_BUTTON_LEFTSHOULDER, 1);
+    FROM_SDL(JoystickSetVirtualButton)(pads[1], SDL_CONTROLLER_BUTTON_DPAD_UP, 1);
+    FROM_SDL(JoystickSetVirtualButton)(pads[1], SDL_CONTROLLER_BUTTON_A, 1);
     assert_int_equal(buttons_after_events(&hands), HELD(LEFT) | HELD(RESET) | HELD(UP2) | HELD(FIRE2));
     assert_true(hands_rewind(&hands));
-    FROM_SDL(&hands, JoystickDetachVirtual)(0);
+    FROM_SDL(JoystickDetachVirtual)(0);
     assert_int_equal(buttons_after_events(&hands), HELD(UP2) | HELD(FIRE2));
     assert_null(hands.controllers[0]);
 }
