@@ -61,7 +61,7 @@ ROMs, executables and disks, makes title screens and starts new projects.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS dasm)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "dasm (>= 2.20.14)")
 # Amiga C needs the compiler; `play` loads SDL as it starts; the kits have Makefiles.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-m68k-linux-gnu, libsdl2-2.0-0, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "fs-uae, stella")

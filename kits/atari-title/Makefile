@@ -19,13 +19,16 @@ check: game.bin
 game.gif: game.bin
 	$(RASTERTIME) run game.bin --input $(PLAY) --gif $@
 
-play: game.bin
+play: title.asm
+	$(RASTERTIME) play game.asm
+
+stella: game.bin
 	stella game.bin
 
 clean:
 	rm -f game.bin game.lst game.sym game.gif
 
-.PHONY: check play clean
+.PHONY: check play stella clean
 
 # dasm leaves a ROM behind even when it fails.
 .DELETE_ON_ERROR:
