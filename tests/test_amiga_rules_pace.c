@@ -164,6 +164,11 @@ static void loading_and_pauses_are_not_steady_state(G_GNUC_UNUSED void **state)
          .code = SLOW(1400)},
         {"loading", "warning frame-overrun:SLOW",
          " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr slow| bsr slow|.on", .code = SLOW(1400)},
+        {"a page of text is wiped", "warning frame-overrun:SLOW",
+         " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr wipe|.on",
+         " lea screen,a0| move.w #10240/4-1,d0|.clear clr.l (a0)+| dbf d0,.clear|"
+         " lea screen+4000,a0| moveq #119,d0|.text st (a0)+| dbf d0,.text",
+         .code = "wipe lea screen,a0 ; SLOW| move.w #10239,d0|.byte clr.b (a0)+| dbf d0,.byte| rts"},
         {"new screen", "warning frame-overrun:SLOW", " TOP| addq.w #1,count| cmp.w #50,count| bne.s .on| bsr draw|.on",
          .code = "draw lea screen,a0 ; SLOW| move.w #10239,d0|.byte not.b (a0)+| dbf d0,.byte| rts"},
         {"pause", "", " TOP|.held btst #7,$bfe001| beq.s .held| WORK 9", .options = "--input fire@40-42,fire@50-70"},

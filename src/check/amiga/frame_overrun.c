@@ -10,6 +10,7 @@ enum {
     RECURRING_PERCENT = 4, /* of a loop's passes */
     FRAMES_AFTER = 3,
     SCREEN_CHANGE_PIXELS = SCREEN_WIDTH * SCREEN_ROWS / 25,
+    WIPED_PIXELS = 512, /* more than a bob has */
     NOTED_ROUTINES = 3,
     NOTED_PERCENT = 5,
 };
@@ -65,18 +66,38 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
         suspect->good = state->good[is_main];
 }
 
+/* Whether most of what stood out from the background has gone, as when one page of text makes way for another. A row's
+ * first pixel is in the border, and so has the background's colour. */
+static bool is_wiped(const Screen *before, const Screen *after)
+{
+    unsigned drawn = 0, gone = 0;
+    for (unsigned row = 0; row < SCREEN_ROWS; row++)
+        for (unsigned x = 1; x < SCREEN_WIDTH; x++) {
+            bool is_drawn = before->pixels[row][x] != before->pixels[row][0];
+            drawn += is_drawn;
+            gone += is_drawn && after->pixels[row][x] != before->pixels[row][x];
+        }
+    return gone >= WIPED_PIXELS && 2 * gone > drawn;
+}
+
+typedef struct {
+    unsigned pixels;
+    bool wipes;
+} Change;
+
 /* The most that the picture moves away from that of frame `first` in the frames after it. */
-static unsigned picture_change(AmigaChecker *checker, unsigned first, unsigned frames)
+static Change picture_change(AmigaChecker *checker, unsigned first, unsigned frames)
 {
     Runner *runner = checker->plain;
-    unsigned most = 0;
+    Change most = {0};
     if (!replay_from(checker, runner, first, NULL, NULL))
-        return 0;
+        return most;
     for (unsigned i = 0; i <= frames && !runner_has_ended(runner); i++) {
         runner->board->screen = &checker->screens[i > 0];
         runner_run_frame(runner);
         unsigned pixels = i ? compare_screens(checker, &checker->screens[0], &checker->screens[1], first).pixels : 0;
-        most = MAX(most, pixels);
+        most.pixels = MAX(most.pixels, pixels);
+        most.wipes |= pixels && is_wiped(&checker->screens[0], &checker->screens[1]);
     }
     return most;
 }
@@ -85,9 +106,9 @@ static unsigned picture_change(AmigaChecker *checker, unsigned first, unsigned f
 static bool changes_screen(AmigaChecker *checker, const Pass *pass)
 {
     unsigned before = MAX(pass->began.frame, 2) - 1, frames = pass->frames + FRAMES_AFTER;
-    unsigned change = picture_change(checker, before, frames);
-    return change >= SCREEN_CHANGE_PIXELS &&
-           (before <= frames || change > 3 * picture_change(checker, before - frames, frames));
+    Change change = picture_change(checker, before, frames);
+    return (change.pixels >= SCREEN_CHANGE_PIXELS || change.wipes) &&
+           (before <= frames || change.pixels > 3 * picture_change(checker, before - frames, frames).pixels);
 }
 
 static bool is_steady(AmigaChecker *checker, const Suspect *suspect)
