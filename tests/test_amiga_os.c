@@ -157,6 +157,10 @@ static void memory_is_handed_out_and_taken_back(void **state)
                   " moveq #2,d1\n CALL 216\n cmp.l d0,d7\n ASSURE eq\n"
                   " ALLOC 8,0\n move.l d0,a1\n CALL 534\n EXPECT.l 5,d0\n",
                   "");
+    g_auto(Run) run = run_on(AMIGA_500, " ALLOC 600000,2\n", "");
+    assert_string_equal(
+        run.board->amiga.os.stop.text,
+        "the program returns to the system with code 0, having found no room for 600000 bytes of chip RAM");
     assert_stops(" ALLOC 8,2\n FREE #$10000,8\n move.l #$10000,a1\n moveq #8,d0\nhere CALL 210\n", OS_ALERT,
                  "the program frees 8 bytes at $010000, but $010000 is not allocated");
 }

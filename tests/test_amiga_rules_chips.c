@@ -183,6 +183,9 @@ static void a_crash_is_traced_to_its_line(G_GNUC_UNUSED void **state)
         {"wild jump", "error odd-address:HERE", " lea other,a0| jsr (a0) ; HERE"},
         {"wild jump with interrupts on", "error odd-address:HERE", " lea other,a0| jmp (a0) ; HERE", .vertb = " nop"},
         {"no RTS", "error odd-address:HERE", " bsr open", .code = "open nop ; HERE|table dc.w $4afc,$4afc"},
+        {"too little memory", "error odd-address:HERE",
+         " move.l 4.w,a6| move.l #600000,d0| moveq #2,d1| jsr -198(a6)| divu d0,d1 ; HERE",
+         .says = "600,000 bytes; if it is for a larger machine, give --chip-ram"},
         {"overwritten code", "error odd-address:HERE", " TOP| bsr victim| move.w #$4afc,victim",
          .code = "victim nop ; HERE| rts", .says = "began with $4E71"},
         {"off the end of a section", "error odd-address:HERE", " jsr last_one",
@@ -223,6 +226,17 @@ static void expect_comments_are_enforced(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS({"early in the line", "", " TOP| nop ; rastertime: expect cycle 0-80, lines 313"},
                  {"not so late", "error expectation:HERE", " TOP| nop ; HERE rastertime: expect cycle 200-300"},
                  {"lines", "error expectation:HERE", " TOP ; HERE rastertime: expect lines 263"});
+}
+
+static void a_delay_has_no_budget(G_GNUC_UNUSED void **state)
+{
+    put_demo(
+        &(Demo){.loop = " TOP",
+                .set_up = " move.l 4.w,a6| lea dos_name,a1| jsr -408(a6)| move.l d0,a6| moveq #20,d1| jsr -198(a6)",
+                .code = "dos_name dc.b 'dos.library',0"});
+    g_auto(Ran) ran = run_rastertime("check game.asm --frames 60 --input none");
+    assert_non_null(strstr(ran.out, "budget: main"));
+    assert_null(strstr(ran.out, "Delay"));
 }
 
 static void the_budget_adds_up(G_GNUC_UNUSED void **state)
@@ -277,6 +291,7 @@ int main(void)
         source_test(a_crash_is_traced_to_its_line),
         source_test(the_system_must_be_put_back),
         source_test(expect_comments_are_enforced),
+        source_test(a_delay_has_no_budget),
         source_test(the_budget_adds_up),
         source_test(an_executable_without_lines_gets_symbols_and_disassembly),
     };

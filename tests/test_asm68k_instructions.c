@@ -130,7 +130,7 @@ static void other_options_of_vasm_are_followed(G_GNUC_UNUSED void **state)
     static const Example examples[] = {
         {"One = 1¦ dc.w ONE + 2 , 3 ; a comment¦ dc.b \"a b\\n\\x41\\0\"", "0003 0003 6120 620a 4100"},
     };
-    assert_examples_assemble(examples, G_N_ELEMENTS(examples), "-spaces -nocase -esc");
+    assert_examples_assemble(examples, G_N_ELEMENTS(examples), "-spaces -nocase -esc -nomsg=2050 -dwarf=3");
 }
 
 int main(void)

@@ -37,9 +37,9 @@ static const Switch flags[] = {
 
 /* These concern messages or the output file, or allow what we always allow, or change no 68000 code. */
 static const char *const idle_flags[] = {
-    "-Fhunk",   "-Fhunkexe", "-Felf",      "-kick1hunks",  "-linedebug",     "-nosym",      "-quiet",     "-x",
-    "-w",       "-wfail",    "-showopt",   "-showcrit",    "-conv-brackets", "-ldots",      "-chklabels", "-no-fpu",
-    "-databss", "-warncomm", "-noabspath", "-regsymredef", "-opt-div",       "-opt-fconst", NULL};
+    "-Fhunk",  "-Fhunkexe", "-Felf",     "-Fvobj",     "-kick1hunks",  "-linedebug",     "-nosym",      "-quiet",
+    "-x",      "-w",        "-wfail",    "-showopt",   "-showcrit",    "-conv-brackets", "-ldots",      "-chklabels",
+    "-no-fpu", "-databss",  "-warncomm", "-noabspath", "-regsymredef", "-opt-div",       "-opt-fconst", NULL};
 
 /* Those that end in + or -. */
 static const struct {
@@ -109,7 +109,8 @@ bool dialect_apply_flag(Dialect *dialect, const char *flag)
         return true;
     }
     return apply(dialect, flags, G_N_ELEMENTS(flags), flag) || g_strv_contains(idle_flags, flag) ||
-           g_str_has_prefix(flag, "-nowarn=") || g_str_has_prefix(flag, "-maxerrors=");
+           g_str_has_prefix(flag, "-nowarn=") || g_str_has_prefix(flag, "-nomsg=") ||
+           g_str_has_prefix(flag, "-dwarf") || g_str_has_prefix(flag, "-maxerrors=");
 }
 
 void dialect_apply_option(Dialect *dialect, const char *option)

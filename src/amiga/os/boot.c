@@ -170,6 +170,7 @@ bool os_boot(Os *os, const OsHost *host, OsConfig config, const Executable *exec
     for (size_t i = 0; i < executable->hunk_count; i++)
         if (!load_hunk(&system, executable, addresses, i, error))
             return false;
+    os->shortage = (OsShortage){0};
     init_exec(&system);
     init_process(&system, addresses[0]);
     graphics_init(&system);

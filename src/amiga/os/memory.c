@@ -119,6 +119,8 @@ uint32_t memory_allocate(System *system, uint32_t size, uint32_t requirements)
         if (!address)
             address = take(system, whole, round_up(size), requirements);
     }
+    if (!address)
+        system->os->shortage = (OsShortage){size, requirements & MEMF_CHIP};
     if (address && requirements & MEMF_CLEAR) {
         guest_clear(system, address, size);
         system->clocks += size * CLEAR_CLOCKS_PER_BYTE;

@@ -38,9 +38,16 @@ typedef struct {
     bool ntsc;
 } OsConfig;
 
+/* The last of the program's requests for memory that found no room, or zeros. */
+typedef struct {
+    uint32_t bytes;
+    bool of_chip_ram;
+} OsShortage;
+
 typedef struct {
     OsStop stop;
     OsConfig config;
+    OsShortage shortage;
     OsState state; /* private */
 } Os;
 

@@ -4,6 +4,7 @@
 #include "amiga/os/system.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 /* Names in it come from the program, and must not reach a terminal or JSON as anything but plain text. */
 static void keep_printable(char *text)
@@ -61,6 +62,10 @@ void stop_at_exit(System *system)
     *stop = (OsStop){.kind = OS_EXITED, .exit_code = (int32_t)system->d[0]};
     g_snprintf(stop->text, sizeof stop->text, "the program returns to the system with code %d%s%s", stop->exit_code,
                *missing ? ", having failed to open " : "", missing);
+    OsShortage shortage = system->os->shortage;
+    if (shortage.bytes && !*missing)
+        g_snprintf(stop->text + strlen(stop->text), sizeof stop->text - strlen(stop->text),
+                   ", having found no room for %u bytes%s", shortage.bytes, shortage.of_chip_ram ? " of chip RAM" : "");
     keep_printable(stop->text);
 }
 

@@ -156,6 +156,7 @@ static void report_exception(AmigaChecker *checker, const Runner *ended, const M
                     "none of the program's code ran: it starts at the first byte of its first section");
     else if (!strayed)
         remark_remedy(checker, finding, fault);
+    remark_shortage(checker, finding, &ended->board->amiga.os);
     remark_call_stack(checker, finding, &crash.stack, address);
 }
 

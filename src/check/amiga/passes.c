@@ -91,7 +91,7 @@ GPtrArray *passes_loops(const Passes *passes)
 {
     GPtrArray *loops = g_ptr_array_new();
     FOR_EACH_TALLY(Loop, loop, passes->loops)
-        if (loop_is_established(loop))
+        if (loop_is_established(loop) && loop->address < OS_ROM_START) /* not the one inside Delay */
             g_ptr_array_add(loops, loop);
     g_ptr_array_sort(loops, longest_first);
     return loops;

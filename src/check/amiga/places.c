@@ -144,3 +144,12 @@ void remark_call_stack(AmigaChecker *checker, Finding *finding, const CallStack 
                         routine_name(checker, call->target));
     }
 }
+
+void remark_shortage(AmigaChecker *checker, Finding *finding, const Os *os)
+{
+    if (os->shortage.bytes)
+        report_note(checker->report, finding, finding->place,
+                    "before that, there was no room to allocate %s bytes; if it is for a larger machine, give %s",
+                    report_number(checker->report, os->shortage.bytes),
+                    os->shortage.of_chip_ram ? "--chip-ram" : "--fast-ram");
+}

@@ -27,5 +27,7 @@ bool is_c_source(Place place);
 
 /* A note for each call that led to `pc`, the innermost first. */
 void remark_call_stack(AmigaChecker *checker, Finding *finding, const CallStack *stack, uint32_t pc);
-/* The same for the call that led to a wait, if it is in a routine. */
+/* A note if the program has been refused memory, which is the usual cause of a crash or hang on too small a machine. */
+void remark_shortage(AmigaChecker *checker, Finding *finding, const Os *os);
+/* A note for the call that led to a wait, if it is in a routine. */
 void remark_wait_caller(AmigaChecker *checker, Finding *finding, const Wait *wait);

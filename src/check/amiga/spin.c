@@ -120,6 +120,7 @@ static void judge(AmigaChecker *checker, void *data)
                                : "the program goes round here without waiting for a frame");
     if (!is_stuck && !rests)
         report_note(checker->report, finding, finding->place, "if it is still starting up, give it more --frames");
+    remark_shortage(checker, finding, &checker->actual->board->amiga.os);
     remark_call_stack(checker, finding, &spin.stack, address);
 }
 
