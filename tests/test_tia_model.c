@@ -70,7 +70,7 @@ static void run_seed(unsigned seed, bool painting)
             assert_painters_agree(&pair->console.tia);
             continue;
         }
-        bus_write_tia(&run, address, now, value);
+        bus_write_any(&run, address, now, value);
         plain_tia_write(&pair->plain, address, value);
     }
     for (int line = 0; painting && line < LINES; line++)

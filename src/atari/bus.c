@@ -1,4 +1,4 @@
-#include "atari/bus.h"
+#include "atari/bus_tia.h"
 
 #include <glib.h>
 
@@ -16,6 +16,17 @@ void bus_run_audio(Run *run, int samples)
         uint8_t first = audio_clock(&console->audio[0], registers[AUDC0], registers[AUDF0], registers[AUDV0]);
         uint8_t second = audio_clock(&console->audio[1], registers[AUDC1], registers[AUDF1], registers[AUDV1]);
         frame->samples[frame->sample_count++] = audio_mix(first, second);
+    }
+}
+
+void bus_end_lines(Run *run, Cycle now)
+{
+    Tia *tia = &run->console->tia;
+    while (now - tia->line_start >= LINE_CYCLES)
+        tia_end_line(tia, run->frame->rows, LINE_CLOCKS);
+    if (UNLIKELY(tia->line >= run->console->overdue_line)) {
+        run->overdue = true;
+        run->stop_at = 0;
     }
 }
 
@@ -42,8 +53,7 @@ static void write_vsync(Run *run, uint8_t value)
     run->stop_at = 0;
 }
 
-/* The registers that reach past the picture. */
-NEVER_INLINE static void write_wired(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
+void bus_write_wired(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
 {
     Console *console = run->console;
     if (address == VSYNC)
@@ -57,18 +67,9 @@ NEVER_INLINE static void write_wired(Run *run, unsigned address, Cycle now, int 
                                (clock > SECOND_SAMPLE_CLOCK));
 }
 
-void bus_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
+NEVER_INLINE static void write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
 {
-    const uint64_t wired = 1 << VSYNC | 1 << VBLANK | 1 << RSYNC | ((2 << AUDV1) - (1 << AUDC0));
-    Tia *tia = &run->console->tia;
-    int clock = bus_advance_tia(run, now);
-    if (address == WSYNC) {
-        run->console->ready_at = tia->line_start + (clock ? LINE_CYCLES : 0);
-        return;
-    }
-    if (UNLIKELY(wired >> address & 1))
-        write_wired(run, address, now, clock, value);
-    tia_write(tia, run->frame->rows, clock, address, value);
+    bus_write_tia(run, address, now, bus_advance_tia(run, now), value);
 }
 
 void bus_snoop(Run *run, uint16_t address, uint8_t data, bool is_write)
@@ -103,7 +104,7 @@ void bus_write_any(Run *run, uint16_t address, Cycle now, uint8_t value)
     if (address & CART_SELECT)
         access_cart(run, address, value);
     else if (selects_tia(address))
-        bus_write_tia(run, address & TIA_WRITE_MASK, now, value);
+        write_tia(run, address & TIA_WRITE_MASK, now, value);
     else if (selects_ram(address))
         riot->ram[address % RAM_SIZE] = value;
     else

@@ -2,12 +2,24 @@
  *
  *   bus.c          any access, to any chip
  *   bus_watch.c    the same with an observer
+ *   bus_tia.h      writes to the TIA, with an observer and without
  *   cpu_general.c  one instruction, through those
- *   cpu_fast.h     the usual instructions, with RAM and ROM accessed in line; compiled with and without an observer
+ *   cpu_fast*.h    the usual instructions, with RAM and ROM accessed in line; compiled with and without an observer
  */
 #pragma once
 
 #include "atari/watch.h"
+
+/* The addresses around the program counter at which a whole instruction lies in one piece of ROM, or in RAM. The
+ * arrays begin at `first`. */
+typedef struct {
+    uint16_t first;
+    unsigned size;
+    const uint8_t *code;
+    Site site;
+    const uint16_t *bends;
+    uint8_t *ran, *stayed_in_page;
+} Stretch;
 
 /* A frame in progress. */
 typedef struct {
@@ -16,25 +28,28 @@ typedef struct {
     Frame *frame;
     Watch *watch;
     Cycle stop_at; /* the fast loop returns by then; 0 when the mapping or the frame's end has changed */
-    bool snooped;  /* the cartridge listens to writes to the TIA's addresses */
     bool overdue;  /* an access has found that VSYNC is overdue */
+    /* For the fast loop. */
+    Stretch stretch;
+    const uint8_t *rom;
+    unsigned first_hotspot;
+    unsigned plain_registers; /* how many the TIA has; 0 if the cartridge listens to writes to them */
+    unsigned fixed_ram_size;  /* of the cartridge's, if its write port begins the window and its read port follows */
+    bool plain_stack;         /* false on an FE board, which listens to the stack */
     /* The instruction in hand, for the observer. */
     Site site;
     uint16_t pc;
     Cycle rewind_to; /* BEND_IN_TIME: where the clock goes back to after this instruction, or 0 */
 } Run;
 
+void bus_end_lines(Run *run, Cycle now);
+
 /* Brings the TIA up to an access, and returns its clock. */
 ALWAYS_INLINE int bus_advance_tia(Run *run, Cycle now)
 {
     Tia *tia = &run->console->tia;
-    while (now - tia->line_start >= LINE_CYCLES) {
-        tia_end_line(tia, run->frame->rows, LINE_CLOCKS);
-        if (UNLIKELY(tia->line >= run->console->overdue_line)) {
-            run->overdue = true;
-            run->stop_at = 0;
-        }
-    }
+    if (now - tia->line_start >= LINE_CYCLES)
+        bus_end_lines(run, now);
     /* HMOVE and RSYNC may have ended the line a cycle ahead of the CPU. */
     return now > tia->line_start ? (int)(now - tia->line_start) * CLOCKS_PER_CYCLE : 0;
 }
@@ -48,7 +63,6 @@ ALWAYS_INLINE bool is_idle_read(uint16_t address, Access access)
 /* `now` counts the access's own cycle; `data` is what the bus held before it. */
 uint8_t bus_read_any(Run *run, uint16_t address, Cycle now, uint8_t data);
 void bus_write_any(Run *run, uint16_t address, Cycle now, uint8_t value);
-void bus_write_tia(Run *run, unsigned address, Cycle now, uint8_t value);
 void bus_snoop(Run *run, uint16_t address, uint8_t data, bool is_write);
 /* Makes the frame's sound up to this many samples. */
 void bus_run_audio(Run *run, int samples);
@@ -58,7 +72,11 @@ Cycle bus_idle_cycles(const Run *run, const uint8_t *load, Operation branch, Cyc
 
 uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access access);
 void watch_write(Run *run, uint16_t address, Cycle now, uint8_t value, Access access);
-void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value);
+
+ALWAYS_INLINE bool bent(const Run *run, Bend bend)
+{
+    return run->watch->bends[run->site] & bend;
+}
 
 ALWAYS_INLINE void watch_note(Run *run, EventKind kind, Cycle now, unsigned address, unsigned value, Cycle amount)
 {

@@ -1,16 +1,9 @@
-#include "atari/bus.h"
-#include "atari/tia_objects.h"
-#include "atari/tia_tear.h"
+#include "atari/bus_tia.h"
 
 #include <glib.h>
 
 /* With the clock stopped for BEND_MEET_TIMER, this much work is still believed to be on its way to the wait. */
 enum { TIMER_GRACE_STEPS = 20000 };
-
-static bool bent(const Run *run, Bend bend)
-{
-    return run->watch->bends[run->site] & bend;
-}
 
 static uint8_t read_ram(Run *run, uint16_t address, Cycle now, uint8_t data, Access access)
 {
@@ -87,6 +80,8 @@ uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access a
 {
     if (access == ACCESS_DATA && bent(run, BEND_IMMEDIATE))
         return (uint8_t)address;
+    if (selects_ram(address) && run->plain_stack && access <= ACCESS_STACK)
+        return read_ram(run, address, now, run->console->riot.ram[address % RAM_SIZE], access);
     if (address & CART_SELECT && is_stray(run, address, access)) {
         int32_t offset = cart_rom_offset(&run->console->cart, address);
         if (bent(run, BEND_NO_STRAY))
@@ -108,8 +103,7 @@ uint8_t watch_read(Run *run, uint16_t address, Cycle now, uint8_t data, Access a
     return data;
 }
 
-/* Notes each object whose motion the write will change, and for BEND_DEFER_MOTION makes the change without that. */
-static bool write_motion(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
+bool watch_motion(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
 {
     Tia *tia = &run->console->tia;
     unsigned objects = address == HMCLR ? (1 << OBJECT_COUNT) - 1 : 1U << (address - HMP0);
@@ -125,7 +119,7 @@ static bool write_motion(Run *run, unsigned address, Cycle now, int clock, uint8
     return deferred;
 }
 
-static void strobe_hmove(Run *run, Cycle now, int clock)
+void watch_hmove(Run *run, Cycle now, int clock)
 {
     const int prompt_clock = 3 * CLOCKS_PER_CYCLE; /* straight after WSYNC */
     Tia *tia = &run->console->tia;
@@ -134,22 +128,7 @@ static void strobe_hmove(Run *run, Cycle now, int clock)
     watch_note(run, EVENT_HMOVE, now, HMOVE, 0, late && tia->last_motion_end > COMB_END_CLOCK);
 }
 
-static void write_wsync(Run *run, Cycle now, int clock)
-{
-    Console *console = run->console;
-    int forgiven_cycles = run->watch->bends[run->site] / BEND_IN_TIME;
-    bool in_time =
-        clock > 0 && clock <= forgiven_cycles * CLOCKS_PER_CYCLE && console->ready_at < console->tia.line_start;
-    bus_write_tia(run, WSYNC, now, 0);
-    if (in_time) {
-        console->ready_at = run->rewind_to = console->tia.line_start;
-        run->stop_at = 0;
-    }
-    run->watch->after_crossing = false;
-    watch_note(run, EVENT_WSYNC, now, WSYNC, 0, console->ready_at - now);
-}
-
-static void write_in_view(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
+void watch_tear(Run *run, unsigned address, Cycle now, int clock, uint8_t value)
 {
     Tia *tia = &run->console->tia;
     LineMask before[LAYER_COUNT];
@@ -169,35 +148,6 @@ static void write_in_view(Run *run, unsigned address, Cycle now, int clock, uint
         watch_note(run, EVENT_TEAR, now, address, tear.layer, tear_pack(tear));
 }
 
-void watch_write_tia(Run *run, unsigned address, Cycle now, uint8_t value)
-{
-    Watch *watch = run->watch;
-    Tia *tia = &run->console->tia;
-    int clock = bus_advance_tia(run, now);
-    if (address == WSYNC) {
-        write_wsync(run, now, clock);
-        return;
-    }
-    if (watch->after_crossing || watch->tracing)
-        watch_note(run, EVENT_TIA_WRITE, now, address, value, tia->registers[address] != value);
-    if (address >= HMP0) {
-        bool sets_motion = address <= HMBL || address == HMCLR;
-        if (address == HMOVE) {
-            strobe_hmove(run, now, clock);
-            return;
-        }
-        if (sets_motion && clock < tia->last_motion_end && write_motion(run, address, now, clock, value))
-            return;
-    } else if (address == VSYNC && (tia->registers[VSYNC] ^ value) & VSYNC_ON) {
-        watch_note(run, EVENT_VSYNC, now, address, value & VSYNC_ON, 0);
-    }
-    bool unchanged = address < GRP0 && tia->registers[address] == value;
-    if (clock >= HBLANK_CLOCKS - CLOCKS_PER_CYCLE && tia_can_tear(address) && !unchanged)
-        write_in_view(run, address, now, clock, value);
-    else
-        bus_write_tia(run, address, now, value);
-}
-
 static void set_timer(Run *run, uint16_t address, Cycle now, uint8_t value)
 {
     Riot *riot = &run->console->riot;
@@ -215,7 +165,7 @@ static void set_timer(Run *run, uint16_t address, Cycle now, uint8_t value)
 void watch_write(Run *run, uint16_t address, Cycle now, uint8_t value, Access access)
 {
     if (selects_tia(address)) {
-        watch_write_tia(run, address & TIA_WRITE_MASK, now, value);
+        watch_write_tia(run, address & TIA_WRITE_MASK, now, bus_advance_tia(run, now), value);
         bus_snoop(run, address, value, true);
         return;
     }

@@ -90,7 +90,16 @@ static void cut_frame(Run *run, int period)
 void console_run_frame(Console *console, const Cartridge *cart, Frame *frame)
 {
     Tia *tia = &console->tia;
-    Run run = {console, cart, frame, frame->watch, .snooped = cart->type->scheme >= SCHEME_3F};
+    Scheme scheme = cart->type->scheme;
+    Run run = {console,
+               cart,
+               frame,
+               frame->watch,
+               .rom = cart->rom,
+               .first_hotspot = cart_first_hotspot(cart),
+               .plain_registers = scheme >= SCHEME_3F ? 0 : TIA_WRITE_COUNT,
+               .fixed_ram_size = scheme <= SCHEME_ATARI ? cart->type->ram_size : 0,
+               .plain_stack = scheme != SCHEME_FE};
     int standard = standard_lines(console->pal ? TV_PAL : TV_NTSC);
     Cycle give_up_at = console->now + SILENT_FRAMES * standard * LINE_CYCLES;
     frame->synced = false;

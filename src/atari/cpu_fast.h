@@ -1,125 +1,142 @@
-/* The CPU's fast path. The including file defines WATCHED as true or false. */
+/* The CPU's fast path: a handler for each opcode, which ends by jumping to the next instruction's. The including file
+ * defines WATCHED as true or false. */
 #pragma once
 
-#include "atari/bus.h"
+#include "atari/bus_tia.h"
+#include "atari/cpu_fast_bus.h"
 
-#include <glib.h>
+typedef enum { CHAIN_LEFT, CHAIN_PAUSED, CHAIN_DECLINED } ChainEnd;
+typedef ChainEnd Handler(Run *run, Console *console, size_t at, Cycle now);
 
-/* Never has its address taken by code that is not inlined, so it lives in registers. */
-typedef struct {
-    Run *run;
-    Console *console;
-    const uint8_t *rom;
-    const uint8_t *code;   /* the instruction in hand */
-    Site site, first_site; /* its site, and that of the stretch */
-    Cycle now;
-    unsigned first_hotspot;
-    bool plain_stack; /* false on an FE board, which listens to the stack */
-    uint8_t data;
-} Bus;
-#include "atari/cpu_cycles.h"
+#define DECLARE(code, operation, mode) static Handler run_##code;
+FOR_EACH_OPCODE(DECLARE)
+#undef DECLARE
+#define LIST(code, operation, mode) run_##code,
+static Handler *const HANDLERS[] = {FOR_EACH_OPCODE(LIST)};
+#undef LIST
 
-/* Tells the observer which instruction this is. */
-ALWAYS_INLINE Run *reporting(Bus *bus)
+ALWAYS_INLINE size_t place_of(const Run *run, uint16_t pc)
 {
-    if (WATCHED)
-        bus->run->site = bus->site;
-    return bus->run;
+    return (uint16_t)(pc - run->stretch.first);
 }
 
-ALWAYS_INLINE uint8_t bus_fetch(Bus *bus, G_GNUC_UNUSED uint16_t pc, unsigned index)
+ALWAYS_INLINE uint16_t address_of(const Run *run, size_t at)
 {
-    bus->now++;
-    return bus->data = bus->code[index];
+    return (uint16_t)(run->stretch.first + at);
 }
 
-ALWAYS_INLINE void bus_dummy_fetch(Bus *bus, uint16_t pc, unsigned index)
+/* A build that does not turn the last call into a jump pauses after each instruction, to spare the stack. */
+ALWAYS_INLINE ChainEnd go_on(Run *run, Console *console, size_t at, Cycle now, bool may_chain)
 {
-    bus_fetch(bus, pc, index);
-}
-
-ALWAYS_INLINE bool is_plain_ram(const Bus *bus, uint16_t address, Access access)
-{
-    if (!WATCHED || access == ACCESS_DUMMY)
-        return access == ACCESS_STACK ? address & RAM_BASE : (address & 0x1380) == RAM_BASE;
-    return access == ACCESS_DATA && (address & 0x1380) == RAM_BASE &&
-           bus->run->watch->ram.use[address % RAM_SIZE] == RAM_STORED &&
-           !(bus->run->watch->bends[bus->site] & BEND_IMMEDIATE);
-}
-
-ALWAYS_INLINE uint8_t read_cycle(Bus *bus, uint16_t address, Access access)
-{
-    bus->now++;
-    if (address & CART_SELECT) {
-        int32_t page = bus->console->cart.pages[address >> 8 & 0xF];
-        if (LIKELY(page >= 0 && (address & 0xFFF) < bus->first_hotspot))
-            return bus->data = bus->rom[page + (address & 0xFF)];
-    } else if (LIKELY(is_plain_ram(bus, address, access))) {
-        return bus->data = bus->console->riot.ram[address % RAM_SIZE];
-    } else if (is_idle_read(address, access)) {
-        return bus->data;
+    bool stays = LIKELY(now < run->stop_at) && LIKELY(at < run->stretch.size);
+    if (UNLIKELY(!stays || !may_chain)) {
+        console->now = now;
+        console->cpu.pc = address_of(run, at);
+        return stays ? CHAIN_PAUSED : CHAIN_LEFT;
     }
-    return bus->data = WATCHED ? watch_read(reporting(bus), address, bus->now, bus->data, access)
-                               : bus_read_any(bus->run, address, bus->now, bus->data);
+    size_t opcode = run->stretch.code[at];
+    if (WATCHED)
+        run->stretch.ran[at] = true;
+    return HANDLERS[opcode](run, console, at, now);
 }
 
-ALWAYS_INLINE void write_cycle(Bus *bus, uint16_t address, uint8_t value, Access access)
+ALWAYS_INLINE void finish(const Bus *bus)
 {
-    bus->now++;
-    bus->data = value;
-    if (is_plain_ram(bus, address, access))
-        bus->console->riot.ram[address % RAM_SIZE] = value;
-    else if (LIKELY(selects_tia(address) && !bus->run->snooped))
-        (WATCHED ? watch_write_tia : bus_write_tia)(reporting(bus), address & TIA_WRITE_MASK, bus->now, value);
-    else if (WATCHED)
-        watch_write(reporting(bus), address, bus->now, value, access);
-    else
-        bus_write_any(bus->run, address, bus->now, value);
+    bus->console->data_bus = bus->data;
+    if (WATCHED && bus->stayed_in_page)
+        bus->run->stretch.stayed_in_page[bus->at] = true;
 }
 
-#include "atari/cpu_accesses.h"
-
-ALWAYS_INLINE void bus_await_ready(Bus *bus)
+ALWAYS_INLINE ChainEnd run_with_calls(Run *run, Console *console, size_t at, Cycle now, Operation operation, Mode mode)
 {
-    bus->now = MAX(bus->now, bus->console->ready_at);
+    Bus bus = {run, console, at, .now = now + 1};
+    console->cpu.pc = address_of(run, at);
+    if (!execute(&console->cpu, &bus, operation, mode)) {
+        console->now = now;
+        return CHAIN_DECLINED;
+    }
+    finish(&bus);
+    return go_on(run, console, place_of(run, console->cpu.pc), bus.now, OPTIMISED_BUILD);
 }
 
-ALWAYS_INLINE bool bus_crosses_page(Bus *bus, uint16_t base, uint16_t target)
+static NEVER_INLINE ChainEnd run_any(Run *run, Console *console, size_t at, Cycle now)
 {
-    return WATCHED ? watch_crossing(reporting(bus), bus->now, base, target) : UNLIKELY((base ^ target) & 0xFF00);
+    const Opcode *opcode = &OPCODES[run->stretch.code[at]];
+    return run_with_calls(run, console, at, now, opcode->operation, opcode->mode);
 }
 
-/* Jumps to near the end of a wait for the timer. */
-ALWAYS_INLINE void bus_tight_loop(Bus *bus, Operation branch, unsigned cycles)
+/* The value is on the data bus. */
+ALWAYS_INLINE ChainEnd store_in_tia(Run *run, Console *console, size_t next, Cycle now, unsigned address)
 {
-    /* The timer is in page 2, which rules out most other loops at once. */
-    if (bus->site - bus->first_site >= 3 && (bus->code[-1] & 0x12) == 0x02)
-        bus->now += bus_idle_cycles(bus->run, bus->code - 3, branch, bus->now, 4 + cycles);
+    (WATCHED ? watch_write_tia : bus_write_tia)(run, address, now, bus_advance_tia(run, now), console->data_bus);
+    return go_on(run, console, next, address == WSYNC ? MAX(now, console->ready_at) : now, OPTIMISED_BUILD);
 }
 
-ALWAYS_INLINE bool bus_accepts(Bus *bus, Operation operation)
+#define DEFINE(name)                                                                                                   \
+    static ChainEnd store_##name(Run *run, Console *console, size_t next, Cycle now)                                   \
+    {                                                                                                                  \
+        return store_in_tia(run, console, next, now, name);                                                            \
+    }
+FOR_EACH_TIA_WRITE(DEFINE)
+#undef DEFINE
+#define LIST(name) store_##name,
+static Handler *const STORES[] = {FOR_EACH_TIA_WRITE(LIST)};
+#undef LIST
+
+/* Field by field, so that the compiler drops those that an instruction leaves alone. */
+ALWAYS_INLINE void copy_registers(Cpu *to, const Cpu *from)
 {
-    return operation != OP_JAM && (bus->plain_stack || !operation_uses_stack(operation));
+    to->a = from->a;
+    to->x = from->x;
+    to->y = from->y;
+    to->s = from->s;
+    to->n_result = from->n_result;
+    to->z_result = from->z_result;
+    to->carry = from->carry;
+    to->overflow = from->overflow;
+    to->decimal = from->decimal;
+    to->interrupt_disable = from->interrupt_disable;
 }
 
-ALWAYS_INLINE void bus_jam(G_GNUC_UNUSED Bus *bus)
+ALWAYS_INLINE ChainEnd run_hastily(Run *run, Console *console, size_t at, Cycle now, Operation operation, Mode mode)
 {
+    Bus bus = {run, console, at, now + 1, .hasty = true};
+    Cpu cpu = {.pc = address_of(run, at)};
+    copy_registers(&cpu, &console->cpu);
+    if (UNLIKELY(!execute(&cpu, &bus, operation, mode) || bus.missed))
+        return run_any(run, console, at, now);
+    size_t next = mode == MODE_REL || operation >= OP_BRK ? place_of(run, cpu.pc) : at + mode_length(mode);
+    copy_registers(&console->cpu, &cpu);
+    finish(&bus);
+    if (bus.writes_tia)
+        return STORES[bus.tia_address](reporting(run, at), console, next, bus.now);
+    return go_on(run, console, next, bus.now, OPTIMISED_BUILD);
 }
 
-/* The addresses around the program counter at which a whole instruction lies in one piece of ROM, or in RAM. */
-typedef struct {
-    uint16_t first;
-    unsigned size;
-    const uint8_t *code;
-    Site site;
-} Stretch;
+/* JSR's or BRK's second push could miss when the first had been made. An observer hears of every use of the
+ * stack in RAM, but kernels point it at the TIA for PHP. */
+#define IS_HASTY(operation)                                                                                            \
+    (WATCHED ? (operation) < OP_BRK || (operation) == OP_PHP || (operation) == OP_JMP                                  \
+             : (operation) != OP_BRK && (operation) != OP_JSR)
+#define DEFINE(code, operation, mode)                                                                                  \
+    static ChainEnd run_##code(Run *run, Console *console, size_t at, Cycle now)                                       \
+    {                                                                                                                  \
+        return (IS_HASTY(OP_##operation) ? run_hastily : run_with_calls)(run, console, at, now, OP_##operation,        \
+                                                                         MODE_##mode);                                 \
+    }
+FOR_EACH_OPCODE(DEFINE)
+#undef DEFINE
 
 static inline Stretch find_stretch(const Run *run)
 {
     const CartState *state = &run->console->cart;
     uint16_t pc = run->console->cpu.pc;
     if (pc >= RAM_BASE && pc < 0x100 && !state->fe_armed)
-        return (Stretch){RAM_BASE, RAM_SIZE - 2, run->console->riot.ram, run->cart->size + RAM_BASE};
+        return (Stretch){RAM_BASE, RAM_SIZE - 2, run->console->riot.ram, .site = run->cart->size + RAM_BASE};
+    unsigned port = run->fixed_ram_size;
+    if (pc & CART_SELECT && (pc & 0xFFFU) - port < port)
+        return (Stretch){(uint16_t)((pc & 0xF000) + port), port - 2, state->ram,
+                         .site = run->cart->size + CART_SELECT + port};
     if (cart_rom_offset(state, pc) < 0 || state->fe_armed)
         return (Stretch){0};
     unsigned first = pc >> 8 & 0xF, last = first;
@@ -127,48 +144,25 @@ static inline Stretch find_stretch(const Run *run)
         first--;
     while (last + 1 < CART_PAGES && state->pages[last] + 256 == state->pages[last + 1])
         last++;
-    unsigned end = MIN((last + 1) * 256, cart_first_hotspot(run->cart)) - 2;
-    return (Stretch){(uint16_t)((pc & 0xF000) + first * 256), end - first * 256, run->cart->rom + state->pages[first],
-                     (Site)state->pages[first]};
+    unsigned end = MIN((last + 1) * 256, run->first_hotspot) - 2;
+    return (Stretch){(uint16_t)((pc & 0xF000) + first * 256), end - first * 256, run->rom + state->pages[first],
+                     .site = (Site)state->pages[first]};
 }
 
 ALWAYS_INLINE bool run_stretch(Run *run)
 {
     Console *console = run->console;
-    const Stretch stretch = find_stretch(run);
-    Cpu cpu = console->cpu;
-    Bus bus = {
-        .run = run,
-        .console = console,
-        .rom = run->cart->rom,
-        .first_site = stretch.site,
-        .now = console->now,
-        .first_hotspot = cart_first_hotspot(run->cart),
-        .plain_stack = run->cart->type->scheme != SCHEME_FE,
-        .data = console->data_bus,
-    };
-    uint8_t *ran = WATCHED ? run->watch->ran + stretch.site : NULL;
-    bool declined = false;
-    while (LIKELY(bus.now < run->stop_at)) {
-        unsigned at = (uint16_t)(cpu.pc - stretch.first);
-        if (UNLIKELY(at >= stretch.size)) {
-            declined = bus.now == console->now;
-            break;
-        }
-        bus.code = stretch.code + at;
-        bus.site = stretch.site + at;
-        if (WATCHED) {
-            run->pc = cpu.pc;
-            ran[at] = true;
-        }
-        if (UNLIKELY(!cpu_step(&cpu, &bus))) {
-            bus.now--;
-            declined = true;
-            break;
-        }
+    Stretch *stretch = &run->stretch;
+    *stretch = find_stretch(run);
+    if (place_of(run, console->cpu.pc) >= stretch->size)
+        return false;
+    if (WATCHED) {
+        stretch->bends = run->watch->bends + stretch->site;
+        stretch->ran = run->watch->ran + stretch->site;
+        stretch->stayed_in_page = run->watch->stayed_in_page + stretch->site;
     }
-    console->cpu = cpu;
-    console->now = bus.now;
-    console->data_bus = bus.data;
-    return !declined;
+    ChainEnd end = CHAIN_PAUSED;
+    while (end == CHAIN_PAUSED)
+        end = go_on(run, console, place_of(run, console->cpu.pc), console->now, true);
+    return end == CHAIN_LEFT;
 }

@@ -49,6 +49,12 @@ ALWAYS_INLINE bool mask_any(LineMask mask)
     return (quarters[0] | quarters[1] | quarters[2] | quarters[3]) != 0;
 }
 
+ALWAYS_INLINE bool mask_has(const LineMask *mask, int clock)
+{
+    unsigned bit = (unsigned)clock + MASK_FIRST_BIT;
+    return (*mask)[bit / 32] >> bit % 32 & 1;
+}
+
 ALWAYS_INLINE uint32_t rotate_left(uint32_t bits, unsigned count)
 {
     return bits << (count & 31) | bits >> (-count & 31);

@@ -23,13 +23,13 @@ static int turn_of(int counter)
 /* COPY_OFFSETS as a set: bit n stands for a start 16 * n clocks into the turn, and bit 10 for the next turn's first. */
 static unsigned starts_of(uint8_t copies)
 {
-    const uint8_t *offsets = COPY_OFFSETS[copies];
-    return 1U | 1U << offsets[1] / 16 | 1U << offsets[2] / 16 | 1U << COUNTER_PERIOD / 16;
+    static const uint16_t STARTS[8] = {0x401, 0x403, 0x405, 0x407, 0x411, 0x401, 0x415, 0x401};
+    return STARTS[copies];
 }
 
 static int clocks_to_start(uint8_t copies, int counter)
 {
-    int turn = turn_of(counter), next = (turn + 15) / 16;
+    int turn = turn_of(counter), next = (turn + 15) >> 4;
     return 16 * (next + __builtin_ctz(starts_of(copies) >> next)) - turn;
 }
 
@@ -38,11 +38,24 @@ int scanner_idle_clocks(const Scanner *scanner)
     return scanner->locked ? COUNTER_PERIOD : clocks_to_start(scanner->copies, scanner->counter);
 }
 
-void scanner_imply(Scanner *scanner)
+/* Clocks since the last start, from 1. */
+static int age_of(uint8_t copies, int counter)
 {
-    int last_turn = turn_of(scanner->counter ? scanner->counter - 1 : COUNTER_PERIOD - 1);
-    unsigned started = starts_of(scanner->copies) & ((2U << last_turn / 16) - 1);
-    int age = last_turn + 1 - 16 * (31 - __builtin_clz(started));
+    unsigned last_turn = (unsigned)turn_of(counter ? counter - 1 : COUNTER_PERIOD - 1);
+    unsigned started = starts_of(copies) & ((2U << last_turn / 16) - 1);
+    return (int)last_turn + 1 - 16 * (31 - __builtin_clz(started));
+}
+
+bool scanner_lights_within(const Scanner *scanner, int counter, int clocks)
+{
+    int latency = scanner_latency(scanner);
+    return !scanner->locked && (age_of(scanner->copies, counter) - latency < scanner_copy_width(scanner) ||
+                                clocks_to_start(scanner->copies, counter) + latency <= clocks);
+}
+
+ALWAYS_INLINE void imply(Scanner *scanner)
+{
+    int age = age_of(scanner->copies, scanner->counter);
     int pixel = age - scanner_latency(scanner);
     scanner->scanning = !scanner->locked && pixel < scanner_copy_width(scanner);
     if (scanner->scanning) {
@@ -52,10 +65,15 @@ void scanner_imply(Scanner *scanner)
     scanner->star_size = scanner->size;
 }
 
+void scanner_imply(Scanner *scanner)
+{
+    imply(scanner);
+}
+
 bool scanner_is_implied(const Scanner *scanner)
 {
     Scanner implied = *scanner;
-    scanner_imply(&implied);
+    imply(&implied);
     if (scanner->resize_in >= 0 || scanner->scanning != implied.scanning)
         return false;
     return !scanner->scanning || (scanner->scan == implied.scan && scanner->bit == implied.bit &&
@@ -121,7 +139,9 @@ uint32_t scanner_pulse(Scanner *scanner, uint8_t graphics, int pulses)
 {
     Scanner local = *scanner;
     uint32_t lit = 0;
-    for (int pulse = 0; pulse < pulses; pulse++)
+    int idle = local.scanning ? 0 : MIN(scanner_idle_clocks(&local), pulses);
+    scanner_count(&local, idle);
+    for (int pulse = idle; pulse < pulses; pulse++)
         lit |= (uint32_t)run_clock(&local, graphics, BLANK_PULSE) << pulse;
     *scanner = local;
     return lit;

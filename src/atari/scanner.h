@@ -39,10 +39,15 @@ static inline int scanner_copy_width(const Scanner *scanner)
     return scanner->kind == KIND_PLAYER ? 8 * scanner->size : scanner->size;
 }
 
-/* Moves the counter on, by up to two turns, and leaves the scan as it is. */
+static inline uint8_t scanner_counter_after(const Scanner *scanner, int clocks)
+{
+    return (uint8_t)((unsigned)(scanner->counter + clocks) % COUNTER_PERIOD);
+}
+
+/* Moves the counter on, and leaves the scan as it is. */
 static inline void scanner_count(Scanner *scanner, int clocks)
 {
-    scanner->counter = (uint8_t)((unsigned)(scanner->counter + clocks) % COUNTER_PERIOD);
+    scanner->counter = scanner_counter_after(scanner, clocks);
 }
 
 /* Clocks that pass before the one that starts a scan. */
@@ -50,6 +55,8 @@ int scanner_idle_clocks(const Scanner *scanner);
 /* Makes the scan what it would be, had the counter and NUSIZ been left alone for a whole turn. */
 void scanner_imply(Scanner *scanner);
 bool scanner_is_implied(const Scanner *scanner);
+/* Whether, left alone with this count, it would be in a scan or show a pixel within so many clocks. */
+bool scanner_lights_within(const Scanner *scanner, int counter, int clocks);
 
 /* Whether the next clock shows a pixel of these graphics, which are in drawing order from bit 0. */
 bool scanner_lit(const Scanner *scanner, uint8_t graphics);

@@ -3,7 +3,7 @@
  * Nothing is ticked. Each layer keeps a mask of the whole line as it will be if nothing more is written, and a write
  * redraws its own layer from that clock on. Pixels and collisions are worked out from the masks when the line ends.
  *
- *   tia.c          register decode, playfield, colours
+ *   tia_write.h    register decode, playfield, colours
  *   tia_objects.c  players, missiles and ball: when their masks can be forecast, and HMOVE
  *   scanner.c      the same objects a clock at a time, for when they cannot
  *   tia_line.c     the end of a line, and collisions

@@ -30,23 +30,20 @@ static int counts_between(const Tia *tia, Layer id, int first, int end)
     return pulses_between(tia, id, first, end) + MAX(0, end - MAX(first, tia->blank_end));
 }
 
-static bool lit_within_pulses(Scanner scanner)
+ALWAYS_INLINE LineMask copy_at(int pixel, int width)
 {
-    scanner_imply(&scanner);
-    return scanner.scanning || scanner_idle_clocks(&scanner) + scanner_latency(&scanner) <= MAX_PULSES;
+    int first = HBLANK_CLOCKS + (pixel < LINE_PIXELS ? pixel : pixel - LINE_PIXELS), end = first + width;
+    if (LIKELY(end <= LINE_CLOCKS))
+        return mask_between(first, end);
+    return mask_from(first) | mask_between(HBLANK_CLOCKS, end - LINE_PIXELS);
 }
 
-static LineMask cover_of(const Scanner *scanner, int first_pixel)
+ALWAYS_INLINE void place_cover(TiaObject *object)
 {
-    LineMask cover = {0};
-    const uint8_t *offset = COPY_OFFSETS[scanner->copies];
-    do {
-        int first = HBLANK_CLOCKS + (first_pixel + *offset) % LINE_PIXELS, end = first + scanner_copy_width(scanner);
-        cover |= mask_between(first, MIN(end, LINE_CLOCKS));
-        if (end > LINE_CLOCKS)
-            cover |= mask_between(HBLANK_CLOCKS, end - LINE_PIXELS);
-    } while (*++offset);
-    return cover;
+    int width = scanner_copy_width(&object->scanner);
+    object->cover = copy_at(object->first_pixel, width);
+    for (const uint8_t *offset = COPY_OFFSETS[object->scanner.copies] + 1; *offset; offset++)
+        object->cover |= copy_at(object->first_pixel + *offset, width);
 }
 
 /* Draws the rest of the line from the counter, which must imply the scan. False if no forecast would hold. */
@@ -56,19 +53,19 @@ static bool forecast(Tia *tia, Layer id)
     int clock = object->synced;
     if (id >= M0 && tia->motion_end[id] > MAX(clock, tia->blank_end))
         return false;
-    Scanner at_end = object->scanner;
-    scanner_count(&at_end, counts_between(tia, id, clock, LINE_CLOCKS));
-    uint8_t near = lit_within_pulses(at_end) ? member(id) : 0;
+    const Scanner *scanner = &object->scanner;
+    int at_end = scanner_counter_after(scanner, counts_between(tia, id, clock, LINE_CLOCKS));
+    uint8_t near = scanner_lights_within(scanner, at_end, MAX_PULSES) ? member(id) : 0;
     if (clock < tia->blank_end) {
-        if (near || object->held || lit_within_pulses(object->scanner))
+        if (near || object->held || scanner_lights_within(scanner, scanner->counter, MAX_PULSES))
             tia->near_edge |= member(id);
         if (tia->near_edge & tia->shown & member(id))
             return false;
     }
     tia->near_next_edge = (uint8_t)((tia->near_next_edge & ~member(id)) | near);
     object->first_pixel =
-        (uint8_t)((MAIN_COPY_COUNT + scanner_latency(&at_end) + COUNTER_PERIOD - at_end.counter) % LINE_PIXELS);
-    object->cover = cover_of(&at_end, object->first_pixel);
+        (uint8_t)((unsigned)(MAIN_COPY_COUNT + scanner_latency(scanner) + COUNTER_PERIOD - at_end) % LINE_PIXELS);
+    place_cover(object);
     object_update_pattern(object);
     tia->layers[id] = mask_splice(tia->layers[id], clock, object_forecast(object));
     return true;

@@ -5,17 +5,11 @@
 #include <glib.h>
 #include <string.h>
 
-static bool mask_has(LineMask mask, int clock)
-{
-    unsigned bit = (unsigned)clock + MASK_FIRST_BIT;
-    return mask[bit / 32] >> bit % 32 & 1;
-}
-
 /* The copy of an object that has pixels on both sides of the clock. */
 static bool find_copy(const Tia *tia, Layer id, int clock, Tear *tear)
 {
     const TiaObject *object = &tia->objects[id];
-    if (tia->restless >> id & 1 || !mask_has(object->cover, clock) || !mask_has(object->cover, clock - 1))
+    if (tia->restless >> id & 1 || !mask_has(&object->cover, clock) || !mask_has(&object->cover, clock - 1))
         return false;
     int width = scanner_copy_width(&object->scanner);
     int first = clock - (int)((unsigned)(clock - HBLANK_CLOCKS - object->first_pixel) & (unsigned)(width - 1));
@@ -48,9 +42,9 @@ static bool find_graphics_tear(const Tia *tia, int clock, const LineMask *before
 
 static bool find_playfield_tear(const Tia *tia, unsigned index, int clock, LineMask before, Tear *tear)
 {
-    ClockSpan span = tia_playfield_span(index, clock > HBLANK_CLOCKS + LINE_PIXELS / 2, tia->reflected);
+    ClockSpan span = playfield_span_near(tia, index, clock);
     *tear = (Tear){PF, MAX(span.first, tia->blank_end), clock, span.end};
-    return clock > tear->first && clock < span.end && is_mixed(tia, tear, before);
+    return is_mixed(tia, tear, before);
 }
 
 static bool find_colour_tear(const Tia *tia, unsigned address, int clock, Tear *tear)
@@ -63,19 +57,15 @@ static bool find_colour_tear(const Tia *tia, unsigned address, int clock, Tear *
                mask_any(tia->layers[tear->layer] & mask_between(tear->first, clock)) &&
                mask_any(tia->layers[tear->layer] & mask_between(clock, tear->end));
     *tear = (Tear){TEAR_BACKGROUND, tia->blank_end, clock, LINE_CLOCKS};
-    return pixel <= SLIVER_PIXELS &&
-           (address == COLUBK || mask_any(tia->layers[PF] & mask_between(tear->first, clock)));
+    return address == COLUBK || mask_any(tia->layers[PF] & mask_between(tear->first, clock));
 }
 
 bool tia_find_tear(const Tia *tia, unsigned address, int clock, const LineMask *before, Tear *tear)
 {
-    bool graphics = address >= GRP0, playfield = !graphics && address >= PF0;
-    clock = graphics ? clock + GRAPHICS_DELAY : playfield ? tia_playfield_clock(clock) : clock;
-    if (clock <= tia->blank_end || clock >= LINE_CLOCKS || tia->registers[VBLANK] & VBLANK_ON)
-        return false;
-    return graphics    ? find_graphics_tear(tia, clock, before, tear)
-           : playfield ? find_playfield_tear(tia, address - PF0, clock, before[PF], tear)
-                       : find_colour_tear(tia, address, clock, tear);
+    clock = tear_clock(address, clock);
+    return address >= GRP0  ? find_graphics_tear(tia, clock, before, tear)
+           : address >= PF0 ? find_playfield_tear(tia, address - PF0, clock, before[PF], tear)
+                            : find_colour_tear(tia, address, clock, tear);
 }
 
 void tia_mend_tear(Tia *tia, unsigned address, Tear tear)

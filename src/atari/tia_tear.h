@@ -23,14 +23,41 @@ static inline Tear tear_unpack(unsigned layer, int32_t amount)
     return (Tear){layer, amount & 0xFF, amount >> 8 & 0xFF, amount >> 16};
 }
 
-/* Whether a write of this register can tear anything. */
-static inline bool tia_can_tear(unsigned address)
+/* The clock at which a write to one of the registers that can tear takes effect. */
+ALWAYS_INLINE int tear_clock(unsigned address, int clock)
 {
-    const uint64_t set = 1 << GRP0 | 1 << GRP1 | 7 << PF0 | 15 << COLUP0;
-    return set >> address & 1;
+    return address >= GRP0 ? clock + GRAPHICS_DELAY : address >= PF0 ? tia_playfield_clock(clock) : clock;
 }
 
-/* Call straight after the write, with what the registers made of a whole line of each layer before it. */
+ALWAYS_INLINE bool may_be_in_copy(const Tia *tia, Layer id, int clock)
+{
+    return tia->restless >> id & 1 || mask_has(&tia->objects[id].cover, clock);
+}
+
+ALWAYS_INLINE ClockSpan playfield_span_near(const Tia *tia, unsigned index, int clock)
+{
+    return tia_playfield_span(index, clock > HBLANK_CLOCKS + LINE_PIXELS / 2, tia->reflected);
+}
+
+/* Before the write: a quick test that rules out most. */
+ALWAYS_INLINE bool tia_may_tear(const Tia *tia, unsigned address, int write_clock)
+{
+    int clock = tear_clock(address, write_clock);
+    if (clock <= tia->blank_end || clock >= LINE_CLOCKS || tia->registers[VBLANK] & VBLANK_ON)
+        return false;
+    if (address == GRP0 || address == GRP1)
+        return may_be_in_copy(tia, P0, clock) || may_be_in_copy(tia, P1, clock);
+    if (address == COLUP0 || address == COLUP1)
+        return may_be_in_copy(tia, address - COLUP0, clock);
+    if (address == COLUPF || address == COLUBK)
+        return clock - HBLANK_CLOCKS <= SLIVER_PIXELS;
+    if (address < PF0 || address > PF2)
+        return false;
+    ClockSpan span = playfield_span_near(tia, address - PF0, clock);
+    return clock > span.first && clock < span.end;
+}
+
+/* Call straight after a write that may tear, with what the registers made of a whole line of each layer before it. */
 bool tia_find_tear(const Tia *tia, unsigned address, int clock, const LineMask *before, Tear *tear);
 /* Redraws as if the write had come before the beam. */
 void tia_mend_tear(Tia *tia, unsigned address, Tear tear);
