@@ -93,6 +93,24 @@ static void it_can_be_turned_off_or_up(G_GNUC_UNUSED void **state)
     assert_rastertime_refuses("check game.asm --threads 0", "--threads");
 }
 
+/* `clock` counts frames, and a frame is spoilt when it reaches 1,280: with fire, or in any case. */
+static const Game LATE_FAULT = {
+    .variables = "clock ds 2",
+    .logic = " inc clock\n bne Early\n inc clock+1\nEarly lda clock+1\n cmp #5\n bne Done\n"
+             " if FIRE\n bit INPT4\n bmi Done\n endif\n ldx #0\nBoom SLEEP 8\n dex\n bne Boom\nDone",
+};
+
+static void it_plays_one_game_while_no_control_is_read(G_GNUC_UNUSED void **state)
+{
+    put_game(&LATE_FAULT);
+    g_autofree char *waits = input_of_fault("-DFIRE=0");
+    assert_true(g_str_has_prefix(waits, "until@1"));
+    g_auto(Ran) ran = run_rastertime("check game.asm -DFIRE=0");
+    assert_contains(ran.out, "played 3520 frames more");
+    g_autofree char *fires = input_of_fault("-DFIRE=1");
+    assert_true(g_str_has_prefix(fires, "fire@1"));
+}
+
 /* Its work outlasts the frame once the stick has been held right for a second. */
 static void it_plays_amiga_games_too(G_GNUC_UNUSED void **state)
 {
@@ -118,6 +136,7 @@ int main(void)
         source_test(threads_change_nothing),
         source_test(the_summary_says_what_no_errors_means),
         source_test(it_can_be_turned_off_or_up),
+        source_test(it_plays_one_game_while_no_control_is_read),
         source_test(it_plays_amiga_games_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

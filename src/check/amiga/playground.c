@@ -181,8 +181,8 @@ Playground *amiga_playground_new(const Target *target)
     static const char *const STARTERS[] = {"key=space", "lmb", "key=return", "rmb", "key=f1", "key=1", NULL};
     static const char *const SWITCHES[] = {"mousex=3", "mousex=-2", "mousey=3", "mousey=-2", NULL};
     AmigaPlayground *amiga = g_new(AmigaPlayground, 1);
-    *amiga = (AmigaPlayground){
-        {PLAY_FRAMES, SNAPSHOTS, STARTERS, SWITCHES, 0, seat_new, seat_free, save, restore, play, summarise, release},
-        target};
+    *amiga = (AmigaPlayground){{PLAY_FRAMES, SNAPSHOTS, STARTERS, SWITCHES, 0, 0, seat_new, seat_free, save, restore,
+                                play, summarise, release},
+                               target};
     return &amiga->playground;
 }

@@ -9,7 +9,7 @@
 enum { PLAY_FRAMES = 24000, SNAPSHOTS = 192, LOST_LINES = 700, LATE_LINES = 4 };
 
 /* The kinds of key, after those of EventKind. */
-enum { KEY_CODE = EVENT_JAM + 1, KEY_LINE_SLACK, KEY_TIMER_SLACK, KEY_LENGTH, KEY_PADDLES };
+enum { KEY_CODE = EVENT_JAM + 1, KEY_LINE_SLACK, KEY_TIMER_SLACK, KEY_LENGTH, KEY_CONTROLS, KEY_PADDLES };
 enum { SITE_BITS = 20, DETAIL_BITS = 32 };
 
 static uint64_t key_of(unsigned kind, Site site, uint32_t detail)
@@ -127,6 +127,7 @@ static bool play(void *data, const InputScript *input, unsigned last_frame, Mark
     Player *player = seat->player;
     player->input = input;
     memset(player->watch.ran, 0, site_count(player->cart));
+    player->watch.read_controls = false;
     Pending pending = {0};
     for (unsigned settled_at = 5; player->console.frame < last_frame;) {
         player_run_field(player, false, last_frame);
@@ -145,6 +146,8 @@ static bool play(void *data, const InputScript *input, unsigned last_frame, Mark
     for (Site site = 0; site < player->cart->size; site++)
         if (player->watch.ran[site])
             marks_record(marks, (Mark){key_of(KEY_CODE, site, 0), 0, MARK_CODE});
+    if (player->watch.read_controls)
+        marks_record(marks, (Mark){key_of(KEY_CONTROLS, 0, 0), 0, MARK_CODE});
     return !player->console.jammed;
 }
 
@@ -177,8 +180,9 @@ Playground *atari_playground_new(const Target *target)
     /* The TV type switch is left alone: many games use it to change between 50 and 60 Hz. */
     static const char *const STARTERS[] = {"reset", "select", NULL}, *const SWITCHES[] = {"hard", "hard2", NULL};
     AtariPlayground *atari = g_new(AtariPlayground, 1);
-    *atari = (AtariPlayground){{PLAY_FRAMES, SNAPSHOTS, STARTERS, SWITCHES, key_of(KEY_PADDLES, 0, 0), seat_new,
-                                seat_free, save, restore, play, summarise, release},
-                               target};
+    *atari =
+        (AtariPlayground){{PLAY_FRAMES, SNAPSHOTS, STARTERS, SWITCHES, key_of(KEY_CONTROLS, 0, 0),
+                           key_of(KEY_PADDLES, 0, 0), seat_new, seat_free, save, restore, play, summarise, release},
+                          target};
     return &atari->playground;
 }

@@ -12,6 +12,7 @@ struct Playground {
     /* Controls besides the joysticks, by their names in a SPEC. Both lists end with NULL. */
     const char *const *starters; /* pressed now and then, as to start a game */
     const char *const *switches; /* left as they are set */
+    uint64_t controls_key;       /* of a mark that shows that the program reads any control; 0 if it may at any time */
     uint64_t paddle_key;         /* of a mark that shows that the program reads paddles; 0 if there are none */
 
     /* A machine at power-on, for one thread. The functions that take one change nothing else. */

@@ -36,7 +36,8 @@ struct Search {
     unsigned longest_frames;
     GRand *random;
     Marks *marks;
-    bool has_paddles, is_over;
+    unsigned hands_off_frames;
+    bool reads_controls, has_paddles, is_over;
     GPtrArray *places, *leads; /* of Step */
     Step *root, *walkers[WALKERS];
     void *machines[STRETCHES];
@@ -92,22 +93,31 @@ static void take_marks(Search *search, Stretch *stretch)
             continue;
         step->appeal = MIN(step->appeal + APPEAL[mark->kind], MAX_APPEAL);
         *(mark->kind == MARK_CODE ? &code_urgency : &step->urgency) += URGENCY[mark->kind];
+        search->reads_controls |= mark->key == search->playground->controls_key;
         search->has_paddles |= mark->key == search->playground->paddle_key;
     }
     step->urgency += MIN(code_urgency, MAX_CODE_URGENCY);
     g_clear_pointer(&stretch->marks, marks_free);
 }
 
-static bool play_hands_off(Search *search, Step *parent, unsigned last_frame, unsigned appeal)
+/* What `check` has already run without input is no lead. */
+static Step *play_hands_off(Search *search, Step *parent, unsigned last_frame)
 {
     Stretch *stretch = search->stretches;
-    stretch->step = step_new(parent, last_frame);
+    Step *step = stretch->step = step_new(parent, last_frame);
     play_stretch(search, 0, 0);
     take_marks(search, stretch);
-    stretch->step->urgency = 0;
-    stretch->step->appeal = appeal;
-    g_ptr_array_add(search->places, stretch->step);
-    return stretch->alive;
+    if (last_frame <= search->hands_off_frames)
+        step->urgency = 0;
+    if (step->urgency)
+        g_ptr_array_add(search->leads, g_rc_box_acquire(step));
+    return step;
+}
+
+static void add_place(Search *search, Step *step, unsigned appeal)
+{
+    step->appeal = appeal;
+    g_ptr_array_add(search->places, step);
 }
 
 Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned longest_frames, Cores *cores)
@@ -118,14 +128,38 @@ Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned l
                        longest_frames,
                        g_rand_new_with_seed(SEED),
                        marks_new(NULL),
+                       hands_off_frames,
+                       .reads_controls = !playground->controls_key,
                        .places = g_ptr_array_new_with_free_func(step_release),
                        .leads = g_ptr_array_new_with_free_func(step_release)};
-    search->is_over = !play_hands_off(search, NULL, FIRST_MOVE_FRAME - 1, 2 * MAX_APPEAL);
-    search->root = search->places->pdata[0];
-    /* Some titles take no notice of the player at first. */
-    if (hands_off_frames >= FIRST_MOVE_FRAME)
-        play_hands_off(search, search->root, MIN(hands_off_frames, longest_frames / 4), MAX_APPEAL / 8);
+    search->root = play_hands_off(search, NULL, FIRST_MOVE_FRAME - 1);
+    search->is_over = !search->stretches->alive;
     return search;
+}
+
+/* Until the program reads a control, all games are the same, so one is enough. Returns the frames that it played. */
+static unsigned await_controls(Search *search)
+{
+    Step *root = search->root;
+    Step *next = play_hands_off(search, root, root->last_frame + STRETCH_FRAMES);
+    if (search->reads_controls) {
+        step_release(next);
+    } else {
+        search->is_over = !search->stretches->alive || next->last_frame + STRETCH_FRAMES > search->longest_frames;
+        search->root = next;
+        g_clear_pointer(&root->snapshot, g_bytes_unref);
+        step_release(root);
+    }
+    return STRETCH_FRAMES;
+}
+
+static void begin_play(Search *search)
+{
+    add_place(search, g_rc_box_acquire(search->root), 2 * MAX_APPEAL);
+    /* Some titles take no notice of the player at first. */
+    unsigned later = MIN(search->hands_off_frames, search->longest_frames / 4);
+    if (later > search->root->last_frame)
+        add_place(search, play_hands_off(search, search->root, later), MAX_APPEAL / 8);
 }
 
 void search_free(Search *search)
@@ -134,6 +168,7 @@ void search_free(Search *search)
         g_clear_pointer(&search->walkers[i], step_release);
     for (unsigned i = 0; i < STRETCHES; i++)
         g_clear_pointer(&search->machines[i], search->playground->machine_free);
+    step_release(search->root);
     g_ptr_array_unref(search->places);
     g_ptr_array_unref(search->leads);
     g_rand_free(search->random);
@@ -216,6 +251,10 @@ unsigned search_round(Search *search)
 {
     if (search->is_over)
         return 0;
+    if (!search->reads_controls)
+        return await_controls(search);
+    if (!search->places->len)
+        begin_play(search);
     for (unsigned i = 0; i < STRETCHES; i++)
         search->stretches[i].step = plan_step(search, i < WALKERS ? search->walkers[i] : NULL);
     parallel_for(search->cores, STRETCHES, play_stretch, search);

@@ -19,7 +19,7 @@ Search *search_new(Playground *playground, unsigned hands_off_frames, unsigned l
 void search_free(Search *search);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Search, search_free)
 
-/* Returns the frames that it played: 0 if the program ends before a player could do anything. */
+/* Returns the frames that it played: 0 if there is nothing that a player could change. */
 unsigned search_round(Search *search);
 const Marks *search_marks(const Search *search);
 
