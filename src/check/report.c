@@ -156,16 +156,20 @@ void report_adopt(Report *report, const Finding *finding, const char *input)
     g_ptr_array_sort(report->findings, errors_first);
 }
 
+Finding *findings_twin(const GPtrArray *findings, const Finding *finding)
+{
+    for (unsigned i = 0; i < findings->len; i++)
+        if (finding_is_twin(findings->pdata[i], finding))
+            return findings->pdata[i];
+    return NULL;
+}
+
 /* Uses of one macro or REPEAT line have one line to edit. */
 static Finding *earlier_twin(const Report *report, unsigned index)
 {
     const Finding *finding = report->findings->pdata[index];
-    for (unsigned i = 0; finding->place.line && i < index; i++) {
-        Finding *other = report->findings->pdata[i];
-        if (same_place(other->place, finding->place) && strcmp(other->rule, finding->rule) == 0)
-            return other;
-    }
-    return NULL;
+    Finding *first = findings_twin(report->findings, finding);
+    return finding->place.line && first != finding ? first : NULL;
 }
 
 void report_finish(Report *report)

@@ -91,6 +91,13 @@ Finding *report_add(Report *report, const char *rule, Severity severity, Place p
 void report_note(Report *report, Finding *finding, Place place, const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* Copies a finding from the finished report of another run of the program, with the SPEC of that run. */
 void report_adopt(Report *report, const Finding *finding, const char *input);
+/* The one among these that has its rule and its place, or NULL. */
+Finding *findings_twin(const GPtrArray *findings, const Finding *finding);
+
+static inline bool finding_is_twin(const Finding *one, const Finding *other)
+{
+    return g_str_equal(one->rule, other->rule) && same_place(one->place, other->place);
+}
 
 /* Drops what `allow` comments silence, adds the macro calls and includes behind each finding as notes, and puts
  * errors before warnings. */

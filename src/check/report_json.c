@@ -1,11 +1,10 @@
+#include "check/report_json.h"
 #include "check/budget.h"
-#include "check/report_parts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* File names need not be UTF-8, but JSON must be. */
-static json_t *text(const char *string)
+json_t *report_json_text(const char *string)
 {
     g_autofree char *valid = g_utf8_make_valid(string, -1);
     return json_string(valid);
@@ -17,17 +16,17 @@ static json_t *number(int value)
     return value < 0 ? json_null() : json_integer(value);
 }
 
-static json_t *located(const Report *report, Place place, const char *message)
+json_t *report_json_place(const Report *report, Place place, const char *message)
 {
-    json_t *object = json_pack("{so so so so}", "file", text(place.line ? place.line->file : report->path), "line",
-                               number(place.line ? (int)place.line->number : -1), "message", text(message), "address",
-                               number(place.address));
+    json_t *object = json_pack("{so so so* so}", "file", report_json_text(place.line ? place.line->file : report->path),
+                               "line", number(place.line ? (int)place.line->number : -1), "message",
+                               message ? report_json_text(message) : NULL, "address", number(place.address));
     if (place.bank != NO_BANK)
         json_object_set_new(object, "bank", number(place.bank));
     if (place.symbol)
-        json_object_set_new(object, "symbol", text(place.symbol));
+        json_object_set_new(object, "symbol", report_json_text(place.symbol));
     if (place.disassembly)
-        json_object_set_new(object, "disassembly", text(place.disassembly));
+        json_object_set_new(object, "disassembly", report_json_text(place.disassembly));
     return object;
 }
 
@@ -36,14 +35,14 @@ static json_t *finding_json(const Report *report, const Finding *finding)
     json_t *notes = json_array();
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const Note *note = &g_array_index(finding->notes, Note, i);
-        json_array_append_new(notes, located(report, note->place, note->message));
+        json_array_append_new(notes, report_json_place(report, note->place, note->message));
     }
     json_t *object = json_pack("{ss ss}", "rule", finding->rule, "severity", severity_name(finding->severity));
-    json_object_update_new(object, located(report, finding->place, finding->message));
-    json_object_update_new(object,
-                           json_pack("{si so so sI so so}", "frame", (int)finding->frame, "scanline",
-                                     number(finding->scanline), "cycle", number(finding->cycle), "count",
-                                     (json_int_t)finding->count, "input", text(finding->input), "notes", notes));
+    json_object_update_new(object, report_json_place(report, finding->place, finding->message));
+    json_object_update_new(object, json_pack("{si so so sI so so}", "frame", (int)finding->frame, "scanline",
+                                             number(finding->scanline), "cycle", number(finding->cycle), "count",
+                                             (json_int_t)finding->count, "input", report_json_text(finding->input),
+                                             "notes", notes));
     return object;
 }
 
@@ -54,8 +53,7 @@ static json_t *explored_json(const Report *report)
     for (const Slack *slack = explored->slacks; slack < explored->slacks + G_N_ELEMENTS(explored->slacks); slack++) {
         if (!slack->seen)
             continue;
-        json_t *object = located(report, slack->place, slack->deadline);
-        json_object_del(object, "message");
+        json_t *object = report_json_place(report, slack->place, NULL);
         json_object_update_new(object, json_pack("{ss si}", "deadline", slack->deadline, "cycles", slack->cycles));
         json_array_append_new(slacks, object);
     }
@@ -66,9 +64,8 @@ static json_t *explored_json(const Report *report)
 
 static json_t *named(const Report *report, Place place, const char *name)
 {
-    json_t *object = json_pack("{so}", "name", text(name));
-    json_object_update_new(object, located(report, place, ""));
-    json_object_del(object, "message");
+    json_t *object = json_pack("{so}", "name", report_json_text(name));
+    json_object_update_new(object, report_json_place(report, place, NULL));
     return object;
 }
 
@@ -98,8 +95,8 @@ static json_t *budget_json(const Report *report, const Budget *budget)
                            json_pack("{si so sI so}", "frame", (int)budget->worst_frame, "routines", routines,
                                      "blitter_wait_cycles", (json_int_t)budget->blitter_wait_cycles, "dma", losses));
     json_t *object = named(report, budget->place, budget->name);
-    json_object_update_new(object, json_pack("{so sI sI so sI so so}", "paced_by", text(budget->paced_by), "passes",
-                                             (json_int_t)budget->passes, "frames", (json_int_t)budget->frames,
+    json_object_update_new(object, json_pack("{so sI sI so sI so so}", "paced_by", report_json_text(budget->paced_by),
+                                             "passes", (json_int_t)budget->passes, "frames", (json_int_t)budget->frames,
                                              "passes_per_frame", rounded(budget_passes_per_frame(budget)),
                                              "allowed_cycles", (json_int_t)budget->allowed_cycles, "typical",
                                              share_json(budget, budget->typical_cycles), "worst", worst));
@@ -111,8 +108,8 @@ json_t *report_json(const Report *report)
     json_t *findings = json_array();
     for (unsigned i = 0; i < report->findings->len; i++)
         json_array_append_new(findings, finding_json(report, report->findings->pdata[i]));
-    json_t *root = json_pack("{so ss ss si si so}", "file", text(report->path), "machine", report->machine, "tv",
-                             report->tv == TV_PAL ? "pal" : "ntsc", "frames", (int)report->frames, "lines",
+    json_t *root = json_pack("{so ss ss si si so}", "file", report_json_text(report->path), "machine", report->machine,
+                             "tv", report->tv == TV_PAL ? "pal" : "ntsc", "frames", (int)report->frames, "lines",
                              (int)report->lines, "findings", findings);
     if (report->explored.frames)
         json_object_set_new(root, "explored", explored_json(report));
@@ -123,19 +120,6 @@ json_t *report_json(const Report *report)
         json_object_set_new(root, "budgets", budgets);
     }
     return root;
-}
-
-json_t *report_json_text(const char *string)
-{
-    return text(string);
-}
-
-json_t *report_json_place(const Report *report, Place place, const char *message)
-{
-    json_t *object = located(report, place, message ? message : "");
-    if (!message)
-        json_object_del(object, "message");
-    return object;
 }
 
 void report_json_finish(json_t *root, GString *out)

@@ -1,31 +1,25 @@
 /* GCC's format, which editors know how to follow. */
+#include "check/report_text.h"
 #include "check/budget.h"
-#include "check/report_parts.h"
 
 enum { MAX_QUOTED_CHARACTERS = 200 };
 
-/* Text from users' files must not be able to steer the terminal. */
-static void put(const Writer *writer, const char *style, const char *text)
+void pen_put(const Pen *pen, const char *style, const char *text)
 {
-    if (style && writer->colour)
-        g_string_append_printf(writer->out, "\033[%sm", style);
+    if (style && pen->colour)
+        g_string_append_printf(pen->out, "\033[%sm", style);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
-        g_string_append_unichar(writer->out, g_unichar_iscntrl(character) && character != '\t' ? '?' : character);
+        g_string_append_unichar(pen->out, g_unichar_iscntrl(character) && character != '\t' ? '?' : character);
     }
-    if (style && writer->colour)
-        g_string_append(writer->out, "\033[0m");
+    if (style && pen->colour)
+        g_string_append(pen->out, "\033[0m");
 }
 
-void writer_put(const Writer *writer, const char *style, const char *text)
+static GString *name_place(const Pen *pen, Place place)
 {
-    put(writer, style, text);
-}
-
-static GString *name_place(const Writer *writer, Place place)
-{
-    GString *where = g_string_new(place.line ? place.line->file : writer->report->path);
+    GString *where = g_string_new(place.line ? place.line->file : pen->report->path);
     if (place.line)
         g_string_append_printf(where, ":%u", place.line->number);
     if (!place.line && place.bank != NO_BANK)
@@ -37,53 +31,53 @@ static GString *name_place(const Writer *writer, Place place)
     return where;
 }
 
-static void put_heading(const Writer *writer, Place place, const char *style, const char *kind, const char *message)
+static void put_heading(const Pen *pen, Place place, const char *style, const char *kind, const char *message)
 {
-    g_autoptr(GString) where = name_place(writer, place);
-    put(writer, BOLD, g_string_append_c(where, ':')->str);
-    put(writer, NULL, " ");
-    put(writer, style, kind);
-    put(writer, NULL, ": ");
-    put(writer, NULL, message);
+    g_autoptr(GString) where = name_place(pen, place);
+    pen_put(pen, BOLD, g_string_append_c(where, ':')->str);
+    pen_put(pen, NULL, " ");
+    pen_put(pen, style, kind);
+    pen_put(pen, NULL, ": ");
+    pen_put(pen, NULL, message);
 }
 
-static void put_code(const Writer *writer, Place place)
+static void put_code(const Pen *pen, Place place)
 {
     if (place.line && *place.line->text) {
         glong length = MIN(g_utf8_strlen(place.line->text, -1), MAX_QUOTED_CHARACTERS);
         g_autofree char *text = g_utf8_substring(place.line->text, 0, length);
-        g_string_append_printf(writer->out, "%5u | ", place.line->number);
-        put(writer, NULL, g_strchomp(text));
-        g_string_append_c(writer->out, '\n');
+        g_string_append_printf(pen->out, "%5u | ", place.line->number);
+        pen_put(pen, NULL, g_strchomp(text));
+        g_string_append_c(pen->out, '\n');
     } else if (place.disassembly) {
-        g_string_append_printf(writer->out, "$%04X |     %s\n", (unsigned)place.address, place.disassembly);
+        g_string_append_printf(pen->out, "$%04X |     %s\n", (unsigned)place.address, place.disassembly);
     }
 }
 
-static void put_finding(const Writer *writer, const Finding *finding)
+static void put_finding(const Pen *pen, const Finding *finding)
 {
     const char *style = finding->severity == SEVERITY_ERROR ? RED : MAGENTA;
-    put_heading(writer, finding->place, style, severity_name(finding->severity), finding->message);
-    put(writer, NULL, " [");
-    put(writer, style, finding->rule);
-    g_string_append(writer->out, "]\n");
-    put_code(writer, finding->place);
+    put_heading(pen, finding->place, style, severity_name(finding->severity), finding->message);
+    pen_put(pen, NULL, " [");
+    pen_put(pen, style, finding->rule);
+    g_string_append(pen->out, "]\n");
+    put_code(pen, finding->place);
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const Note *note = &g_array_index(finding->notes, Note, i);
-        put_heading(writer, note->place, CYAN, "note", note->message);
-        g_string_append_c(writer->out, '\n');
+        put_heading(pen, note->place, CYAN, "note", note->message);
+        g_string_append_c(pen->out, '\n');
     }
 }
 
-void writer_put_findings(const Writer *writer)
+void pen_put_findings(const Pen *pen)
 {
-    for (unsigned i = 0; i < writer->report->findings->len; i++)
-        put_finding(writer, writer->report->findings->pdata[i]);
+    for (unsigned i = 0; i < pen->report->findings->len; i++)
+        put_finding(pen, pen->report->findings->pdata[i]);
 }
 
-static void put_explored(const Writer *writer, const Explored *explored)
+static void put_explored(const Pen *pen, const Explored *explored)
 {
-    GString *out = writer->out;
+    GString *out = pen->out;
     g_string_append_printf(out, "played %" G_GUINT64_FORMAT " frames more, and ran ", explored->frames);
     if (explored->instructions)
         g_string_append_printf(out, "%u%% of the code", 100 * explored->instructions_run / explored->instructions);
@@ -93,37 +87,37 @@ static void put_explored(const Writer *writer, const Explored *explored)
     for (const Slack *slack = explored->slacks; slack < explored->slacks + G_N_ELEMENTS(explored->slacks); slack++) {
         if (!slack->seen)
             continue;
-        g_autoptr(GString) where = name_place(writer, slack->place);
+        g_autoptr(GString) where = name_place(pen, slack->place);
         g_string_append_printf(out, "%s%s %d cycle%s (", lead, slack->deadline, slack->cycles,
                                plural((uint64_t)ABS(slack->cycles)));
         /* Emacs would take "at FILE:LINE" for an error. */
-        put(writer, NULL, g_string_append_c(where, ')')->str);
+        pen_put(pen, NULL, g_string_append_c(where, ')')->str);
         lead = ", ";
     }
     g_string_append_c(out, '\n');
 }
 
-static void put_share(const Writer *writer, const Budget *budget, const char *lead, const char *name, uint64_t cycles)
+static void put_share(const Pen *pen, const Budget *budget, const char *lead, const char *name, uint64_t cycles)
 {
     enum { NAME_COLUMNS = 26 };
     g_autofree char *heading = g_strdup_printf("%s%-*s", lead, NAME_COLUMNS - (int)strlen(lead), name);
-    put(writer, NULL, heading);
-    g_string_append_printf(writer->out, " %9s cycles %6.1f lines %5.1f%%", grouped(cycles).digits,
+    pen_put(pen, NULL, heading);
+    g_string_append_printf(pen->out, " %9s cycles %6.1f lines %5.1f%%", grouped(cycles).digits,
                            budget_lines(budget, cycles), budget_percent(budget, cycles));
 }
 
-static void put_budget(const Writer *writer, const Budget *budget)
+static void put_budget(const Pen *pen, const Budget *budget)
 {
-    GString *out = writer->out;
+    GString *out = pen->out;
     g_autofree char *pace =
         g_strdup_printf("budget: %s, paced by %s: %.2f passes a frame for %s frame%s", budget->name, budget->paced_by,
                         budget_passes_per_frame(budget), grouped(budget->frames).digits, plural(budget->frames));
     g_autofree char *worst = g_strdup_printf("worst pass (frame %u)", budget->worst_frame);
-    put_heading(writer, budget->place, CYAN, "note", pace);
+    put_heading(pen, budget->place, CYAN, "note", pace);
     g_string_append_c(out, '\n');
-    put_share(writer, budget, "  ", "typical pass", budget->typical_cycles);
+    put_share(pen, budget, "  ", "typical pass", budget->typical_cycles);
     g_string_append_printf(out, " of %s\n", grouped(budget->allowed_cycles).digits);
-    put_share(writer, budget, "  ", worst, budget->worst_cycles);
+    put_share(pen, budget, "  ", worst, budget->worst_cycles);
     bool fits = budget->worst_cycles <= budget->allowed_cycles;
     uint64_t margin =
         fits ? budget->allowed_cycles - budget->worst_cycles : budget->worst_cycles - budget->allowed_cycles;
@@ -131,7 +125,7 @@ static void put_budget(const Writer *writer, const Budget *budget)
     for (const RoutineTime *routine = budget->routines; routine < budget->routines + budget->routine_count; routine++) {
         if (100 * routine->cycles < budget->worst_cycles)
             break;
-        put_share(writer, budget, "    ", routine->name, routine->cycles);
+        put_share(pen, budget, "    ", routine->name, routine->cycles);
         if (routine->calls > 1)
             g_string_append_printf(out, " in %s calls", grouped(routine->calls).digits);
         g_string_append_c(out, '\n');
@@ -146,19 +140,19 @@ static void put_budget(const Writer *writer, const Budget *budget)
 
 void report_write_text(const Report *report, bool colour, GString *out)
 {
-    Writer writer = {report, colour, out};
-    writer_put_findings(&writer);
+    Pen pen = {report, colour, out};
+    pen_put_findings(&pen);
     for (unsigned i = 0; report->budgets && i < report->budgets->len; i++)
-        put_budget(&writer, &g_array_index(report->budgets, Budget, i));
+        put_budget(&pen, &g_array_index(report->budgets, Budget, i));
     if (report->explored.frames)
-        put_explored(&writer, &report->explored);
+        put_explored(&pen, &report->explored);
     unsigned errors = report_count(report, SEVERITY_ERROR), warnings = report_count(report, SEVERITY_WARNING);
     if (report->named) {
-        put(&writer, BOLD, report->path);
-        put(&writer, NULL, ": ");
+        pen_put(&pen, BOLD, report->path);
+        pen_put(&pen, NULL, ": ");
     }
     g_autofree char *verdict = errors ? g_strdup_printf("%u error%s", errors, plural(errors)) : g_strdup("no errors");
-    put(&writer, errors ? RED : GREEN, verdict);
+    pen_put(&pen, errors ? RED : GREEN, verdict);
     if (warnings)
         g_string_append_printf(out, ", %u warning%s", warnings, plural(warnings));
     g_string_append_printf(out, " in %u frame%s (%s", report->frames, plural(report->frames), tv_name(report->tv));

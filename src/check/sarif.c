@@ -1,6 +1,6 @@
 #include "check/sarif.h"
 
-#include "check/report_parts.h"
+#include "check/report_json.h"
 
 static const char SCHEMA[] = "https://json.schemastore.org/sarif-2.1.0.json";
 

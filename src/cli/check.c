@@ -1,4 +1,4 @@
-#include "check/report_parts.h"
+#include "check/report_json.h"
 #include "cli/batch.h"
 #include "report/between.h"
 #include "report/dossier.h"

@@ -1,5 +1,5 @@
 #include "play/play.h"
-#include "check/report_parts.h"
+#include "check/report_text.h"
 #include "cli/cli.h"
 
 #include <inttypes.h>
@@ -19,7 +19,7 @@ static void tell_of_failure(const GError *error)
 static void tell_of_findings(const Report *report)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    writer_put_findings(&(Writer){report, output_takes_colour(), text});
+    pen_put_findings(&(Pen){report, output_takes_colour(), text});
     fputs(text->str, stdout);
     output_flush();
 }

@@ -21,21 +21,11 @@ Version *version_assemble(Revision *revision, const Brief *brief, GError **error
     return version->target ? g_steal_pointer(&version) : NULL;
 }
 
-static Finding *find_twin(const Report *report, const Finding *finding)
-{
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        Finding *other = report->findings->pdata[i];
-        if (other->place.line == finding->place.line && g_str_equal(other->rule, finding->rule))
-            return other;
-    }
-    return NULL;
-}
-
 /* Moves the findings that are new. Comments are judged by the first play alone, as `check` judges them. */
 static void merge(Report *into, Report *from)
 {
     while (from->findings->len > 0) {
-        Finding *finding = from->findings->pdata[0], *twin = find_twin(into, finding);
+        Finding *finding = from->findings->pdata[0], *twin = findings_twin(into->findings, finding);
         if (twin && twin->sites && finding->sites)
             g_array_append_vals(twin->sites, finding->sites->data, finding->sites->len);
         if (twin)

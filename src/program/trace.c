@@ -285,11 +285,6 @@ const Row *trace_row(const Trace *trace)
     return trace->entry_depth ? row_at(&trace->frames[trace->entry_depth - 1], trace->entry_position) : NULL;
 }
 
-unsigned trace_depth(const Trace *trace)
-{
-    return trace->depth;
-}
-
 char *trace_qualify(const Trace *trace, const char *symbol)
 {
     return *symbol == '.' ? g_strdup_printf("%u%s", trace->entry_scope, symbol) : g_strdup(symbol);

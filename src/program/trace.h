@@ -31,7 +31,5 @@ const Entry *trace_next(Trace *trace);
 SourceLine *trace_line(Trace *trace);
 /* NULL if the line's text is not known. */
 const Row *trace_row(const Trace *trace);
-/* How many files and macros are open. */
-unsigned trace_depth(const Trace *trace);
 /* The name under which dasm files a symbol written here: ".loop" becomes "12.loop". */
 char *trace_qualify(const Trace *trace, const char *symbol);

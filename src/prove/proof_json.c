@@ -1,4 +1,4 @@
-#include "check/report_parts.h"
+#include "check/report_json.h"
 #include "prove/prove.h"
 
 static json_t *number_if(bool known, int value)
@@ -34,12 +34,17 @@ static json_t *claim_json(const Report *report, const Claim *claim)
     return object;
 }
 
-void proof_write_json(const Proof *proof, GString *out)
+json_t *proof_json(const Proof *proof)
 {
     json_t *claims = json_array(), *root = report_json(proof->report);
     for (unsigned i = 0; i < proof->claims->len; i++)
         json_array_append_new(claims, claim_json(proof->report, &g_array_index(proof->claims, Claim, i)));
     json_object_update_new(root, json_pack("{ss si so}", "verdict", verdict_name(proof->verdict), "assumptions",
                                            (int)proof->assumptions, "claims", claims));
-    report_json_finish(root, out);
+    return root;
+}
+
+void proof_write_json(const Proof *proof, GString *out)
+{
+    report_json_finish(proof_json(proof), out);
 }

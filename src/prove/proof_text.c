@@ -1,5 +1,5 @@
 /* A table of the claims in the order of the code, then the findings in GCC's format, then the verdict. */
-#include "check/report_parts.h"
+#include "check/report_text.h"
 #include "prove/prove.h"
 
 enum { VERDICT_COLUMN, KIND_COLUMN, FROM_COLUMN, TO_COLUMN, CYCLES_COLUMN, LIMIT_COLUMN, SLACK_COLUMN, COLUMNS };
@@ -62,7 +62,7 @@ static Row row_of(Report *report, const Claim *claim)
                  verdict_style(claim->verdict)};
 }
 
-static void put_row(const Writer *writer, const Row *row, const int *widths)
+static void put_row(const Pen *pen, const Row *row, const int *widths)
 {
     int last = COLUMNS - 1;
     while (!*row->cells[last])
@@ -70,14 +70,14 @@ static void put_row(const Writer *writer, const Row *row, const int *widths)
     for (int column = 0; column <= last; column++) {
         int gap = widths[column] - (int)g_utf8_strlen(row->cells[column], -1);
         bool is_number = column >= FROM_COLUMN;
-        g_string_append_printf(writer->out, "  %*s", is_number ? gap : 0, "");
-        writer_put(writer, column == VERDICT_COLUMN || row->style == BOLD ? row->style : NULL, row->cells[column]);
-        g_string_append_printf(writer->out, "%*s", is_number || column == last ? 0 : gap, "");
+        g_string_append_printf(pen->out, "  %*s", is_number ? gap : 0, "");
+        pen_put(pen, column == VERDICT_COLUMN || row->style == BOLD ? row->style : NULL, row->cells[column]);
+        g_string_append_printf(pen->out, "%*s", is_number || column == last ? 0 : gap, "");
     }
-    g_string_append_c(writer->out, '\n');
+    g_string_append_c(pen->out, '\n');
 }
 
-static void put_table(const Writer *writer, const Proof *proof)
+static void put_table(const Pen *pen, const Proof *proof)
 {
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(Row));
     g_array_append_val(rows, ((Row){{"verdict", "what", "from", "to", "cycles", "of", "slack"}, BOLD}));
@@ -93,11 +93,10 @@ static void put_table(const Writer *writer, const Proof *proof)
         for (int column = 0; column < COLUMNS; column++)
             widths[column] = MAX(widths[column], (int)g_utf8_strlen(g_array_index(rows, Row, i).cells[column], -1));
     for (unsigned i = 0; i < rows->len; i++)
-        put_row(writer, &g_array_index(rows, Row, i), widths);
+        put_row(pen, &g_array_index(rows, Row, i), widths);
     if (has_conditional)
-        g_string_append(writer->out,
-                        "  * holds, unless the program goes astray where a finding below says that it may\n");
-    g_string_append_c(writer->out, '\n');
+        g_string_append(pen->out, "  * holds, unless the program goes astray where a finding below says that it may\n");
+    g_string_append_c(pen->out, '\n');
 }
 
 static void put_tally(const Proof *proof, ClaimKind kind, const char *one, const char *many, GString *out)
@@ -127,19 +126,19 @@ static const Claim *tightest_stretch(const Proof *proof)
     return tightest;
 }
 
-static void put_summary(const Writer *writer, const Proof *proof)
+static void put_summary(const Pen *pen, const Proof *proof)
 {
     Report *report = proof->report;
-    GString *out = writer->out;
+    GString *out = pen->out;
     g_autoptr(GString) tallies = g_string_new(NULL);
     put_tally(proof, CLAIM_STRETCH, "stretch", "stretches", tallies);
     put_tally(proof, CLAIM_TIMER, "timer", "timers", tallies);
     put_tally(proof, CLAIM_EXPECTATION, "expectation", "expectations", tallies);
     if (report->named) {
-        writer_put(writer, BOLD, report->path);
+        pen_put(pen, BOLD, report->path);
         g_string_append(out, ": ");
     }
-    writer_put(writer, verdict_style(proof->verdict), verdict_name(proof->verdict));
+    pen_put(pen, verdict_style(proof->verdict), verdict_name(proof->verdict));
     if (tallies->len)
         g_string_append_printf(out, ": %s%s for every input", tallies->str,
                                proof->verdict == VERDICT_PROVED ? "," : " proved");
@@ -157,9 +156,9 @@ static void put_summary(const Writer *writer, const Proof *proof)
 
 void proof_write_text(const Proof *proof, bool colour, GString *out)
 {
-    Writer writer = {proof->report, colour, out};
+    Pen pen = {proof->report, colour, out};
     if (proof->claims->len)
-        put_table(&writer, proof);
-    writer_put_findings(&writer);
-    put_summary(&writer, proof);
+        put_table(&pen, proof);
+    pen_put_findings(&pen);
+    put_summary(&pen, proof);
 }

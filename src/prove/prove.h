@@ -5,6 +5,8 @@
 #include "check/check.h"
 #include "prove/range.h"
 
+#include <jansson.h>
+
 /* From best to worst. */
 typedef enum { VERDICT_PROVED, VERDICT_UNKNOWN, VERDICT_VIOLATED } Verdict;
 
@@ -59,5 +61,6 @@ const char *verdict_name(Verdict verdict);
 const char *range_text(Report *report, Range range);
 
 void proof_write_text(const Proof *proof, bool colour, GString *out);
+json_t *proof_json(const Proof *proof);
 /* One line. */
 void proof_write_json(const Proof *proof, GString *out);

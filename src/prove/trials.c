@@ -3,8 +3,6 @@
 #include "check/expectation.h"
 #include "check/explore/explore.h"
 
-#include <string.h>
-
 static void input_free(void *input)
 {
     input_script_free(input);
@@ -70,16 +68,6 @@ static bool is_about_timing(const Finding *finding)
     return finding->severity == SEVERITY_ERROR && g_strv_contains(RULES, finding->rule);
 }
 
-static bool is_known(const GPtrArray *findings, const Finding *finding)
-{
-    for (unsigned i = 0; i < findings->len; i++) {
-        const Finding *known = findings->pdata[i];
-        if (strcmp(known->rule, finding->rule) == 0 && same_place(known->place, finding->place))
-            return true;
-    }
-    return false;
-}
-
 GPtrArray *trials_violations(Trials *trials)
 {
     GPtrArray *violations = g_ptr_array_new();
@@ -87,7 +75,7 @@ GPtrArray *trials_violations(Trials *trials)
         const Report *report = trials->reports[trial];
         for (unsigned i = 0; i < report->findings->len; i++) {
             Finding *finding = report->findings->pdata[i];
-            if (!is_about_timing(finding) || is_known(violations, finding))
+            if (!is_about_timing(finding) || findings_twin(violations, finding))
                 continue;
             /* Exploration has ended it with a note of the input, as report_adopt will again. */
             if (finding->input != report->input)

@@ -1,6 +1,7 @@
 #include "report/between.h"
 
-#include "check/report_parts.h"
+#include "check/report_json.h"
+#include "check/report_text.h"
 
 void between_arrive(Between *between, bool at_first, bool at_second, uint64_t cycle, unsigned frame)
 {
@@ -80,14 +81,14 @@ static void put_time(const Between *between, GString *out, const char *name, uin
 
 void between_write_text(const Between *between, bool colour, GString *out)
 {
-    const Writer writer = {.colour = colour, .out = out};
+    const Pen pen = {.colour = colour, .out = out};
     const char *from = between->labels[0], *to = between->labels[1];
     g_autofree char *heading = between->spans  ? g_strdup_printf(": %s to %s, %s time%s", from, to,
                                                                  grouped(between->spans).digits, plural(between->spans))
                                : between->open ? g_strdup_printf(": %s ran, but %s did not run after it", from, to)
                                                : g_strdup_printf(": %s did not run; --input may lead there", from);
-    writer_put(&writer, CYAN, "between");
-    writer_put(&writer, NULL, heading);
+    pen_put(&pen, CYAN, "between");
+    pen_put(&pen, NULL, heading);
     g_string_append_c(out, '\n');
     if (!between->spans)
         return;

@@ -70,17 +70,12 @@ static Shot *want(GArray *shots, unsigned frame, const char *reason)
     return shot;
 }
 
-static bool is_twin(const Finding *one, const Finding *other)
-{
-    return strcmp(one->rule, other->rule) == 0 && same_place(one->place, other->place);
-}
-
 static void want_findings(const Dossier *dossier, GArray *shots, const Report *report)
 {
     for (int severity = SEVERITY_ERROR; severity >= SEVERITY_WARNING; severity--)
         for (unsigned i = 0; i < report->findings->len && shots->len < MAX_FINDING_FRAMES; i++) {
             const Finding *finding = report->findings->pdata[i];
-            bool wanted = dossier->sought ? is_twin(finding, dossier->sought)
+            bool wanted = dossier->sought ? finding_is_twin(finding, dossier->sought)
                                           : finding->scanline != NO_BEAM || finding->severity == SEVERITY_ERROR;
             if (wanted && (int)finding->severity == severity && !place_allows(finding->place, finding->rule))
                 want(shots, finding_shown_frame(finding), finding->rule);
@@ -149,7 +144,7 @@ static void revisit(Dossier *dossier, const CheckOptions *options, Finding *find
     dossier->sought = NULL;
     for (unsigned i = 0; i < again->findings->len && !finding->evidence; i++) {
         Finding *twin = again->findings->pdata[i];
-        if (is_twin(twin, finding))
+        if (finding_is_twin(twin, finding))
             finding->evidence = g_steal_pointer(&twin->evidence);
     }
 }

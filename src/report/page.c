@@ -4,7 +4,7 @@
 #include "atari/console.h"
 #include "atari/palette.h"
 #include "base/embedded.h"
-#include "check/report_parts.h"
+#include "check/report_json.h"
 #include "report/page_frames.h"
 #include "report/page_sources.h"
 
@@ -95,12 +95,9 @@ static json_t *slacks_json(const Page *page)
     return slacks;
 }
 
-static json_t *proof_json(const Page *page, const Proof *proof)
+static json_t *page_proof_json(const Page *page, const Proof *proof)
 {
-    GString *text = g_string_new(NULL);
-    proof_write_json(proof, text);
-    json_t *json = json_loads(text->str, 0, NULL);
-    g_string_free(text, true);
+    json_t *json = proof_json(proof);
     json_object_set_new(json, "ranges_hold", json_boolean(proof->ranges_hold));
     for (unsigned i = 0; i < proof->claims->len; i++)
         json_object_set_new(json_array_get(json_object_get(json, "claims"), i), "trail",
@@ -174,7 +171,7 @@ static json_t *data_json(const Page *page, const Proof *proof)
                         (int)measures->sampled_frames, "frameCycles", per_frame(measures, measures->sampled_cycles)));
     json_object_set_new(data, "exhibits", exhibits_json(dossier));
     if (proof)
-        json_object_set_new(data, "proof", proof_json(page, proof));
+        json_object_set_new(data, "proof", page_proof_json(page, proof));
     json_object_set_new(data, "files", page_sources_json(page->sources));
     return data;
 }

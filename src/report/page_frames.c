@@ -1,6 +1,6 @@
 #include "report/page_frames.h"
 
-#include "check/report_parts.h"
+#include "check/report_json.h"
 
 #include <zlib.h>
 

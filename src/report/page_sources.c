@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "check/report_parts.h"
+#include "check/report_json.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "report/perfetto.h"
 
-#include "check/report_parts.h"
+#include "check/report_json.h"
 #include "report/measures.h"
 
 #include <stdlib.h>

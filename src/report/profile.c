@@ -1,4 +1,5 @@
-#include "check/report_parts.h"
+#include "check/report_json.h"
+#include "check/report_text.h"
 #include "report/dossier.h"
 
 #include <math.h>
@@ -10,30 +11,30 @@ static Grouped rounded(double number)
     return grouped((uint64_t)llround(number));
 }
 
-static void put_row(const Writer *writer, const Measures *measures, const char *name, uint64_t cycles)
+static void put_row(const Pen *pen, const Measures *measures, const char *name, uint64_t cycles)
 {
     g_autofree char *heading = g_strdup_printf("  %-*s", NAME_COLUMNS, name);
-    writer_put(writer, NULL, heading);
-    g_string_append_printf(writer->out, " %9s %5.1f%%", rounded(per_frame(measures, cycles)).digits,
+    pen_put(pen, NULL, heading);
+    g_string_append_printf(pen->out, " %9s %5.1f%%", rounded(per_frame(measures, cycles)).digits,
                            100.0 * (double)cycles / (double)MAX(measures->sampled_cycles, 1));
 }
 
-static void put_routine(const Writer *writer, const Measures *measures, const Routine *routine)
+static void put_routine(const Pen *pen, const Measures *measures, const Routine *routine)
 {
-    put_row(writer, measures, routine->name, routine->cycles);
+    put_row(pen, measures, routine->name, routine->cycles);
     g_autofree char *calls = routine->calls ? g_strdup_printf("%.1f", per_frame(measures, routine->calls)) : NULL;
-    g_string_append_printf(writer->out, " %9s %7s", grouped(routine->most_cycles).digits, calls ? calls : "-");
+    g_string_append_printf(pen->out, " %9s %7s", grouped(routine->most_cycles).digits, calls ? calls : "-");
     const SourceLine *line = place_editable(routine->start->name.place).line;
     g_autofree char *where = line ? g_strdup_printf("  %s:%u", line->file, line->number) : g_strdup("");
-    writer_put(writer, NULL, where);
-    g_string_append_c(writer->out, '\n');
+    pen_put(pen, NULL, where);
+    g_string_append_c(pen->out, '\n');
 }
 
 void dossier_write_profile(const Dossier *dossier, bool colour, GString *out)
 {
     const Measures *measures = dossier->measures;
-    const Writer writer = {dossier->strings, colour, out};
-    writer_put(&writer, CYAN, "profile");
+    const Pen pen = {dossier->strings, colour, out};
+    pen_put(&pen, CYAN, "profile");
     g_string_append_printf(out, ": cycles a frame in each routine's own code, over a sample of %u frame%s\n",
                            measures->sampled_frames, plural(measures->sampled_frames));
     g_string_append_printf(out, "  %-*s %9s %6s %9s %7s\n", NAME_COLUMNS, "routine", "mean", "share", "most", "calls");
@@ -45,13 +46,13 @@ void dossier_write_profile(const Dossier *dossier, bool colour, GString *out)
         if (i >= MAX_ROWS)
             others += routine->cycles;
         else if (routine->cycles)
-            put_routine(&writer, measures, routine);
+            put_routine(&pen, measures, routine);
     }
     if (others) {
-        put_row(&writer, measures, "(others)", others);
+        put_row(&pen, measures, "(others)", others);
         g_string_append_c(out, '\n');
     }
-    put_row(&writer, measures, "(waiting)", waiting);
+    put_row(&pen, measures, "(waiting)", waiting);
     g_string_append_c(out, '\n');
 }
 

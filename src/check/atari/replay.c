@@ -133,15 +133,6 @@ const Player *replay_field(Checker *checker, const Example *example, bool tracin
     return player;
 }
 
-bool survives_repairs(Checker *checker, const Example *example)
-{
-    const Player *player = replay_field(checker, example, false);
-    FOR_EACH_EVENT(event, player)
-        if (event->kind == example->event.kind && event->site == example->event.site)
-            return true;
-    return false;
-}
-
 typedef struct {
     Suspect *suspect;
     const Example *example;

@@ -41,8 +41,6 @@ Damage replay_bent(Checker *checker, const Example *example, Site site, unsigned
 
 /* Runs the example's field with the repairs, and returns the player that holds its events. */
 const Player *replay_field(Checker *checker, const Example *example, bool tracing);
-/* Whether the example's event still happens there. */
-bool survives_repairs(Checker *checker, const Example *example);
 
 typedef struct {
     unsigned least, most; /* between them, a replay ends once the two runs agree */
