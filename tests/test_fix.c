@@ -294,6 +294,10 @@ static void refuses_what_is_not_2600_source(G_GNUC_UNUSED void **state)
     put_game(&(Game){0});
     assert_rastertime_succeeds("build game.asm -o game.bin");
     assert_rastertime_refuses("fix game.bin", "is not source");
+    g_autoptr(GBytes) source = contents_of("game.asm");
+    put_bytes("game.bas.asm", g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+    put("game.bas", " drawscreen\n");
+    assert_rastertime_refuses("fix game.bas.asm", "a compiler wrote this file");
     assert_rastertime_refuses("fix missing.asm", "cannot read missing.asm");
     put_game(&(Game){.logic = " lda nowhere"});
     assert_rastertime_refuses(FIX, "'nowhere' is not defined");

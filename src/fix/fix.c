@@ -126,7 +126,7 @@ static bool scout(Brief *brief, const Target *target)
 {
     const CheckOptions *options = &brief->options->check;
     g_autoptr(Report) report = check_target(target, options);
-    explore(target, options, &(ExploreOptions){.cores = &(Cores){(int)g_get_num_processors() - 1}}, report);
+    explore(target, options, &(ExploreOptions){.cores = brief->cores}, report);
     bool is_new = false, crosses = false;
     for (unsigned i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];
@@ -140,16 +140,26 @@ static bool scout(Brief *brief, const Target *target)
     return is_new;
 }
 
+/* Why the source is not one to edit, or NULL. */
+static const char *obstacle_in(const Target *target)
+{
+    if (program_caveat(target->program))
+        return program_caveat(target->program);
+    if (target->platform != PLATFORM_ATARI2600)
+        return "fix is for Atari 2600 source, and this is for the Amiga";
+    return program_is_generated(target->program) ? "a compiler wrote this file, and would write over any repair" : NULL;
+}
+
 static Version *open_version(const char *path, const Brief *brief, GError **error)
 {
     Revision *revision = revision_new(path, error);
     g_autoptr(Version) version = revision ? version_assemble(revision, brief, error) : NULL;
     if (!version)
         return NULL;
-    const char *caveat = program_caveat(version->target->program);
-    if (version->target->platform == PLATFORM_ATARI2600 && !caveat)
+    const char *obstacle = obstacle_in(version->target);
+    if (!obstacle)
         return g_steal_pointer(&version);
-    fail(error, "%s: %s", path, caveat ? caveat : "fix is for Atari 2600 source, and this is for the Amiga");
+    fail(error, "%s: %s", path, obstacle);
     return NULL;
 }
 
@@ -172,7 +182,7 @@ Fix *fix_source(const char *path, const FixOptions *options, GError **error)
     g_autoptr(GArray) plays = g_array_new(false, false, sizeof(CheckOptions));
     g_autoptr(GPtrArray) scripts = g_ptr_array_new_with_free_func((GDestroyNotify)input_script_free);
     g_array_append_val(plays, options->check);
-    Brief brief = {options, plays, scripts};
+    Brief brief = {options, plays, scripts, &(Cores){(int)g_get_num_processors() - 1}};
     for (unsigned attempt = 1;; attempt++) {
         g_autoptr(Version) version = open_version(path, &brief, error);
         if (!version)

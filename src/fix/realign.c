@@ -2,6 +2,7 @@
  * which each step pads the first span at fault, and each version is assembled, checked and run. */
 #include "fix/realign.h"
 
+#include "fix/film.h"
 #include "fix/padding.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ typedef struct {
 typedef struct {
     Version *original;
     Mentions *mentions;
-    uint64_t picture;
+    GPtrArray *film;
     GPtrArray *stages;
     GArray *moves;
     const Stage *best;
@@ -152,7 +153,7 @@ static bool share_boundary(const Span *one, const Span *other)
 static void add_moves(Search *search, const Stage *stage)
 {
     const GArray *array = stage->faults->len ? stage->faults : stage->risks;
-    if (array->len == 0)
+    if (array->len == 0 || (is_cured(search->best) && stage->bytes >= search->best->bytes))
         return;
     g_autoptr(Survey) survey = survey_code(stage->version->target, stage->version->brief->plays, true);
     Terrain terrain = {stage->version, search->mentions, survey->visits};
@@ -187,8 +188,7 @@ static char *run_objection(const Search *search, Version *version)
     const Finding *finding = version_new_error(version, search->original);
     if (finding)
         return g_strdup_printf("there would be a new error: %s [%s]", finding->message, finding->rule);
-    if (survey_picture(version->target, version->brief->plays, version->report, search->original->target->program) !=
-        search->picture)
+    if (!film_matches(search->film, version, search->original))
         return g_strdup(
             "the picture or the sound would change in other ways, so something depends on where these bytes lie");
     return NULL;
@@ -290,10 +290,8 @@ Version *realign(Version *original, Fix *fix)
     g_autoptr(Mentions) mentions = mentions_read(original);
     g_autoptr(GPtrArray) stages = g_ptr_array_new_with_free_func(stage_free);
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Move));
-    Search search = {
-        original, mentions,
-        survey_picture(original->target, original->brief->plays, original->report, original->target->program), stages,
-        .moves = moves};
+    g_autoptr(GPtrArray) film = film_new(original);
+    Search search = {original, mentions, film, stages, .moves = moves};
     search.best = add_stage(&search, original, 0, 0);
     /* Padding that no longer does its job is better replaced than added to. */
     Revision *bare = revision_copy(original->revision);

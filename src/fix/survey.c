@@ -4,10 +4,8 @@
 #include "check/atari/player.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 enum {
-    START_UP_FIELDS = 4,
     KERNEL_GAP_CYCLES = 2 * LINE_CYCLES, /* code that leaves the TIA alone for longer is not racing the beam */
 };
 
@@ -105,22 +103,6 @@ static void read_events(Surveyor *surveyor, const Player *player)
         note_step(surveyor, step, NULL);
 }
 
-static uint64_t hash_field(const Player *player, Tv tv, uint64_t hash)
-{
-    int first = first_visible_line(tv), end = MIN(first + visible_lines(tv), player->painted_lines);
-    uint64_t seed = hash + ((uint64_t)player->lines << 32 | player_sound(player));
-    return XXH3_64bits_withSeed(player->rows[first], (size_t)MAX(end - first, 0) * LINE_PIXELS, seed);
-}
-
-static void bend_reported(uint16_t *bends, const Report *report)
-{
-    for (unsigned i = 0; i < report->findings->len; i++) {
-        const GArray *sites = ((const Finding *)report->findings->pdata[i])->sites;
-        for (unsigned k = 0; sites && k < sites->len; k++)
-            bends[g_array_index(sites, uint32_t, k)] = BEND_NO_CROSSING;
-    }
-}
-
 bool reads_code_as_noise(const Program *program, const SourceLine *line)
 {
     size_t size;
@@ -134,42 +116,6 @@ bool reads_code_as_noise(const Program *program, const SourceLine *line)
     /* Padding that is read by its number, and not by a label, has merely come to lie there. */
     return base->kind == LINE_INSTRUCTION ||
            (base->kind == LINE_FILL && memchr(line->text, '$', strcspn(line->text, ";")));
-}
-
-/* Any edit changes such noise, so each of those reads is made to fetch a constant in the same time. */
-static uint8_t *rom_without_noise(const Target *target, const Program *original)
-{
-    enum { SWBCNT_ADDRESS = 0x0283 };
-    uint8_t *rom = g_memdup2(target->cart.rom, target->cart.size);
-    g_autoptr(GArray) steps = flow_read(target->program);
-    g_autoptr(GArray) olds = flow_read(original);
-    for (unsigned i = 0; i < MIN(steps->len, olds->len); i++) {
-        const Step *step = &g_array_index(steps, Step, i);
-        bool is_noise = reads_code_as_noise(original, g_array_index(olds, Step, i).line);
-        for (unsigned code = 0; is_noise && code < G_N_ELEMENTS(OPCODES); code++)
-            if (OPCODES[code].operation == step->instruction.operation && OPCODES[code].mode == MODE_ABS)
-                memcpy(rom + target->lead + step->line->offset,
-                       (uint8_t[]){(uint8_t)code, SWBCNT_ADDRESS & 0xFF, SWBCNT_ADDRESS >> 8}, 3);
-    }
-    return rom;
-}
-
-uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report, const Program *original)
-{
-    g_autofree uint8_t *rom = rom_without_noise(target, original);
-    Cartridge cart = target->cart;
-    cart.rom = rom;
-    uint64_t hash = 0;
-    for (unsigned i = 0; i < plays->len; i++) {
-        const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
-        g_autofree Player *player = player_new(&cart, target->tv, play->input);
-        bend_reported(player->bends + target->lead, report);
-        for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
-            player_run_field(player, true, play->frames);
-            hash = fields < START_UP_FIELDS ? hash : hash_field(player, target->tv, hash);
-        }
-    }
-    return hash;
 }
 
 Survey *survey_code(const Target *target, const GArray *plays, bool tracing)

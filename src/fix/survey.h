@@ -12,6 +12,7 @@ typedef struct {
     uint16_t reached;     /* one that was read, or branched to */
 } Crossing;
 
+enum { START_UP_FIELDS = 4 };
 enum { NOT_SEEN = -1, VARIES = -2 };
 
 /* Of the instruction at one site. */
@@ -34,9 +35,6 @@ bool subtracts_from_label(const SourceLine *line);
 /* Whether it is a read such as `lda Start,x`, which takes the program's own code for random bytes. */
 bool reads_code_as_noise(const Program *program, const SourceLine *line);
 
-/* A hash of the picture and the sound after start-up, were the report's page crossings to cost nothing, and were the
- * reads that the original makes for noise to give none. */
-uint64_t survey_picture(const Target *target, const GArray *plays, const Report *report, const Program *original);
 /* Runs it as it is, and follows every instruction if `tracing`. */
 Survey *survey_code(const Target *target, const GArray *plays, bool tracing);
 void survey_free(Survey *survey);

@@ -37,17 +37,20 @@ static void merge(Report *into, Report *from)
     }
 }
 
+static void check_play(void *context, G_GNUC_UNUSED unsigned thread, unsigned play)
+{
+    Version *version = context;
+    version->reports->pdata[play] =
+        check_target(version->target, &g_array_index(version->brief->plays, CheckOptions, play));
+}
+
 void version_check(Version *version)
 {
-    const GArray *plays = version->brief->plays;
-    for (unsigned i = 0; i < plays->len; i++) {
-        Report *report = check_target(version->target, &g_array_index(plays, CheckOptions, i));
-        g_ptr_array_add(version->reports, report);
-        if (version->report)
-            merge(version->report, report);
-        else
-            version->report = report;
-    }
+    g_ptr_array_set_size(version->reports, (int)version->brief->plays->len);
+    parallel_for(version->brief->cores, version->reports->len, check_play, version);
+    version->report = version->reports->pdata[0];
+    for (unsigned i = 1; i < version->reports->len; i++)
+        merge(version->report, version->reports->pdata[i]);
 }
 
 void version_free(Version *version)

@@ -1,6 +1,7 @@
 /* A revision, assembled and checked. */
 #pragma once
 
+#include "base/parallel.h"
 #include "fix/fix.h"
 #include "fix/revision.h"
 #include "fix/survey.h"
@@ -11,6 +12,7 @@ typedef struct {
     const FixOptions *options;
     GArray *plays;      /* of CheckOptions: the runs by which each is judged */
     GPtrArray *scripts; /* owns the inputs of all but the first */
+    Cores *cores;
 } Brief;
 
 typedef struct {
