@@ -90,3 +90,8 @@ include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
+if(RASTERTIME_FUZZ)
+  # Tracing the machine's comparisons takes over half of the time, and steers no random program.
+  file(GLOB chips src/amiga/*.c src/amiga/m68k/*.c)
+  set_property(SOURCE ${chips} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+endif()

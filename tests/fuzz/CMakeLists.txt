@@ -53,4 +53,5 @@ fuzzer(asm68k RUNS 3000 MAX_LEN 2048 SEEDS ${small}.s ${root}/tests/guest/*.s ${
 fuzzer(hunk RUNS 5000 MAX_LEN 4096 MADE small.exe)
 fuzzer(disk RUNS 1000 MAX_LEN 512 FLAGS -len_control=0)
 fuzzer(elf RUNS 3000 MAX_LEN 8192 MADE object.elf linked.elf)
-fuzzer(amiga RUNS 40 MAX_LEN 600 FLAGS -len_control=0)
+# Compressed pictures serve as random bytes.
+fuzzer(amiga RUNS 40 MAX_LEN 600 FLAGS -len_control=0 SEEDS ${root}/docs/images/*.png)
