@@ -223,9 +223,11 @@ static void the_system_must_be_put_back(G_GNUC_UNUSED void **state)
 
 static void expect_comments_are_enforced(G_GNUC_UNUSED void **state)
 {
-    ASSERT_DEMOS({"early in the line", "", " TOP| nop ; rastertime: expect cycle 0-80, lines 313"},
-                 {"not so late", "error expectation:HERE", " TOP| nop ; HERE rastertime: expect cycle 200-300"},
-                 {"lines", "error expectation:HERE", " TOP ; HERE rastertime: expect lines 263"});
+    ASSERT_DEMOS(
+        {"early in the line", "", " TOP| nop ; rastertime: expect cycle 0-80, lines 313"},
+        {"not so late", "error expectation:HERE", " TOP| nop ; HERE rastertime: expect cycle 200-300"},
+        {"on data", "warning expectation:HERE", " TOP", .code = " dc.w 0 ; HERE rastertime: expect cycle 0-80"},
+        {"lines", "error expectation:HERE", " TOP ; HERE rastertime: expect lines 263"});
 }
 
 static void a_delay_has_no_budget(G_GNUC_UNUSED void **state)

@@ -136,12 +136,11 @@ static bool is_called_by(const SourceLine *line, const SourceLine *call)
     return false;
 }
 
-const SourceLine *expectation_site(const Expectation *expectation, const Program *program, bool *at_start,
-                                   Report *report)
+static bool find_instruction(Expectation *expectation, const Program *program)
 {
     const SourceLine *line = expectation->line, *site = program_line_at(program, line->offset);
-    *at_start = line->size == 0 && !is_called_by(site, line);
-    if (line->size == 0 && !*at_start) {
+    expectation->at_start = line->size == 0 && !is_called_by(site, line);
+    if (line->size == 0 && !expectation->at_start) {
         /* Each use of a call in a REPEAT has a line of its own. */
         const SourceLine *call = site->caller;
         while (is_called_by(call, line))
@@ -153,11 +152,25 @@ const SourceLine *expectation_site(const Expectation *expectation, const Program
                 caller = caller->caller;
         }
     }
-    if (site && site->kind == LINE_INSTRUCTION)
-        return site;
-    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, line_place(line),
-               "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
-    return NULL;
+    expectation->instruction = site;
+    return site && site->kind == LINE_INSTRUCTION;
+}
+
+GArray *expectations_of(const Program *program, Report *report)
+{
+    size_t count;
+    const SourceLine *const *lines = program_annotations(program, &count);
+    g_autoptr(GArray) stated = expectations_read(lines, count, report);
+    GArray *kept = g_array_new(false, false, sizeof(Expectation));
+    for (unsigned i = 0; i < stated->len; i++) {
+        Expectation expectation = g_array_index(stated, Expectation, i);
+        if (expectation.kind != EXPECT_CYCLE || find_instruction(&expectation, program))
+            g_array_append_val(kept, expectation);
+        else
+            report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, line_place(expectation.line),
+                       "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
+    }
+    return kept;
 }
 
 bool expectation_holds(const Expectation *expectation, double measured)

@@ -18,16 +18,17 @@ typedef struct {
     ExpectationKind kind;
     double least, most; /* both included; whole numbers, unless the kind is EXPECT_FPS */
     const SourceLine *line;
+    /* EXPECT_CYCLE, from expectations_of: */
+    const SourceLine *instruction;
+    bool at_start; /* the comment has a line to itself, and so means the start of the next instruction */
 } Expectation;
 
 /* The expectations on these lines, in order, as an array of Expectation. A comment that begins with "rastertime:"
  * and cannot be understood is added to the report as a warning. */
 GArray *expectations_read(const SourceLine *const *lines, size_t count, Report *report);
 
-/* The instruction that an EXPECT_CYCLE speaks of. `at_start` is set if the comment has a line to itself, and so means
- * the start of the next instruction. If there is none, adds a warning to the report and returns NULL. */
-const SourceLine *expectation_site(const Expectation *expectation, const Program *program, bool *at_start,
-                                   Report *report);
+/* Those of a whole program. One of a cycle that belongs to no instruction is left out, with a warning. */
+GArray *expectations_of(const Program *program, Report *report);
 
 /* A rate is also met within 2%, so that 60 stands for 59.92 and 25 for 24.96. */
 bool expectation_holds(const Expectation *expectation, double measured);

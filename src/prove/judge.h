@@ -5,18 +5,11 @@
 #include "prove/analysis.h"
 #include "prove/prove.h"
 
-/* An `expect` comment, and for a cycle the instruction that it speaks of. */
-typedef struct {
-    Expectation stated;
-    const SourceLine *line;
-    bool at_start;
-} Wish;
-
 typedef struct {
     const Target *target;
     Report *report;
     const Survey *survey; /* from which annotations take their figures */
-    GArray *wishes;
+    GArray *expectations;
     const Analysis *analysis;
     GArray *claims;
 } Judge;

@@ -12,41 +12,40 @@ static bool holds_for_frames(const Judge *judge, const Expectation *stated, Rang
                      expectation_holds(stated, frame_rate(tv, lines.most));
 }
 
-static void judge_cycle(const Judge *judge, const Wish *wish, Claim *claim)
+static void judge_cycle(const Judge *judge, const Expectation *expectation, Claim *claim)
 {
-    const SiteFacts *facts = judge->analysis->facts[wish->line->offset + judge->target->lead];
+    const SiteFacts *facts = judge->analysis->facts[expectation->instruction->offset + judge->target->lead];
     if (!facts)
         return;
-    const ByteSet *sets = wish->at_start ? facts->begins : facts->ends;
+    const ByteSet *sets = expectation->at_start ? facts->begins : facts->ends;
     ByteSet cycles = sets[set_is_empty(sets[0])];
     bool holds = true;
     FOR_EACH_BYTE(cycle, &cycles) {
-        bool next_line =
-            !expectation_holds(&wish->stated, cycle) && expectation_holds(&wish->stated, cycle + LINE_CYCLES);
-        holds &= next_line || expectation_holds(&wish->stated, cycle);
+        bool next_line = !expectation_holds(expectation, cycle) && expectation_holds(expectation, cycle + LINE_CYCLES);
+        holds &= next_line || expectation_holds(expectation, cycle);
         claim->range = range_join(claim->range, range_of((int)cycle + (next_line ? LINE_CYCLES : 0)));
     }
     if (!holds)
         claim_doubt(judge, claim, EXPECTATION_RULE_NAME, claim->to, "this may %s at cycle %s, and is expected at %s",
-                    wish->at_start ? "be reached" : "end", range_text(judge->report, claim->range),
-                    expectation_range(&wish->stated, judge->report));
+                    expectation->at_start ? "be reached" : "end", range_text(judge->report, claim->range),
+                    expectation_range(expectation, judge->report));
 }
 
-static void judge_wish(Judge *judge, unsigned index)
+static void judge_expectation(Judge *judge, unsigned index)
 {
-    const Wish *wish = &g_array_index(judge->wishes, Wish, index);
+    const Expectation *expectation = &g_array_index(judge->expectations, Expectation, index);
     Report *report = judge->report;
     Range lines = judge->analysis->frame_lines;
     Claim claim = claim_new(judge, CLAIM_EXPECTATION, NULL, NULL);
-    claim.to = (Place){wish->stated.line, wish->line ? wish->line->address : NO_ADDRESS, .bank = NO_BANK};
+    claim.to = (Place){expectation->line, expectation->instruction ? expectation->instruction->address : NO_ADDRESS,
+                       .bank = NO_BANK};
     claim.to_site = index;
-    claim.label =
-        report_format(report, "%s %s", expectation_word(&wish->stated), expectation_range(&wish->stated, report));
-    if (wish->line) {
-        judge_cycle(judge, wish, &claim);
+    claim.label = report_format(report, "%s %s", expectation_word(expectation), expectation_range(expectation, report));
+    if (expectation->instruction) {
+        judge_cycle(judge, expectation, &claim);
     } else {
         claim.range = lines;
-        if (!holds_for_frames(judge, &wish->stated, lines))
+        if (!holds_for_frames(judge, expectation, lines))
             claim_doubt(judge, &claim, EXPECTATION_RULE_NAME, claim.to, "a frame may have %s lines%s",
                         range_is_empty(lines) ? "any number of" : range_text(report, lines),
                         blame_text(judge, judge->analysis->endless, NULL));
@@ -56,8 +55,8 @@ static void judge_wish(Judge *judge, unsigned index)
 
 static bool states_lines(const Judge *judge)
 {
-    for (unsigned i = 0; i < judge->wishes->len; i++)
-        if (g_array_index(judge->wishes, Wish, i).stated.kind == EXPECT_LINES)
+    for (unsigned i = 0; i < judge->expectations->len; i++)
+        if (g_array_index(judge->expectations, Expectation, i).kind == EXPECT_LINES)
             return true;
     return false;
 }
@@ -88,6 +87,6 @@ void judge_frame(Judge *judge)
         claim_advise(judge, &claim, claim.to, "expect lines %d-%d", claim.range.least, claim.range.most);
     }
     claim_add(judge, claim);
-    for (unsigned i = 0; i < judge->wishes->len; i++)
-        judge_wish(judge, i);
+    for (unsigned i = 0; i < judge->expectations->len; i++)
+        judge_expectation(judge, i);
 }

@@ -26,24 +26,13 @@ void proof_free(Proof *proof)
     g_free(proof);
 }
 
-static GArray *read_wishes(const Target *target, Report *report, Intents *intents)
+static void time_expected(Intents *intents, const GArray *expectations, const Target *target)
 {
-    const Program *program = target->program;
-    size_t count;
-    const SourceLine *const *lines = program_annotations(program, &count);
-    g_autoptr(GArray) stated = expectations_read(lines, count, report);
-    GArray *wishes = g_array_new(false, false, sizeof(Wish));
-    for (unsigned i = 0; i < stated->len; i++) {
-        Wish wish = {.stated = g_array_index(stated, Expectation, i)};
-        if (wish.stated.kind == EXPECT_CYCLE) {
-            wish.line = expectation_site(&wish.stated, program, &wish.at_start, report);
-            if (!wish.line)
-                continue;
-            intents_at(intents, wish.line->offset + target->lead)->timed = true;
-        }
-        g_array_append_val(wishes, wish);
+    for (unsigned i = 0; i < expectations->len; i++) {
+        const SourceLine *instruction = g_array_index(expectations, Expectation, i).instruction;
+        if (instruction)
+            intents_at(intents, instruction->offset + target->lead)->timed = true;
     }
-    return wishes;
 }
 
 static uint64_t budget_for(const Cartridge *cart)
@@ -224,9 +213,10 @@ Proof *prove_target(const Target *target, const ProveOptions *options)
     Proving proving = {.proof = proof};
     intents_read(&proving.intents, target, proof->report);
     proof->assumptions = proving.intents.assumptions;
-    g_autoptr(GArray) wishes = read_wishes(target, proof->report, &proving.intents);
+    g_autoptr(GArray) expectations = expectations_of(target->program, proof->report);
+    time_expected(&proving.intents, expectations, target);
     survey_init(&proving.survey, target, proof->report, &proving.intents);
-    proving.judge = (Judge){target, proof->report, &proving.survey, .wishes = wishes};
+    proving.judge = (Judge){target, proof->report, &proving.survey, .expectations = expectations};
     trials_init(&proving.trials, target, options);
 
     parallel_for(options->cores, 1 + proving.trials.inputs->len, do_part, &proving);

@@ -81,18 +81,16 @@ static Program *make_program(const char *path, const Text *input, GString *sourc
 static void read_annotations(const Target *target)
 {
     g_autoptr(Report) report = report_new("game.asm", "atari2600", "none", TV_NTSC, 1);
-    size_t count = 0;
-    const SourceLine *const *lines = program_annotations(target->program, &count);
-    g_autoptr(GArray) expectations = expectations_read(lines, count, report);
+    g_autoptr(GArray) expectations = expectations_of(target->program, report);
     for (unsigned i = 0; i < expectations->len; i++) {
         const Expectation *expectation = &g_array_index(expectations, Expectation, i);
-        bool at_start = false;
         g_assert_true(expectation_holds(expectation, expectation->least));
-        expectation_site(expectation, target->program, &at_start, report);
     }
     Intents intents;
     intents_read(&intents, target, report);
     intents_clear(&intents);
+    size_t count = 0;
+    const SourceLine *const *lines = program_annotations(target->program, &count);
     for (size_t i = 0; i < count; i++)
         place_allows((Place){lines[i]}, CYCLE_COMMENT_RULE_NAME);
     report_finish(report);

@@ -106,9 +106,7 @@ static void judge(Inquiry *inquiry)
 
 void check_amiga(const Target *target, const CheckOptions *options, Report *report)
 {
-    size_t annotation_count = 0;
-    const SourceLine *const *annotations = program_annotations(target->program, &annotation_count);
-    g_autoptr(GArray) expectations = expectations_read(annotations, annotation_count, report);
+    g_autoptr(GArray) expectations = expectations_of(target->program, report);
     g_autoptr(GHashTable) breakpoints = g_hash_table_new(NULL, NULL);
     g_autofree Screen *screens = g_new0(Screen, 2);
     Inquiry inquiry = {.checker = {target,

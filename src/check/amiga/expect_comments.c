@@ -18,27 +18,18 @@ static const Expectation *expectation_at(const AmigaChecker *checker, uint64_t i
     return &g_array_index(checker->expectations, Expectation, index);
 }
 
-/* The line's last instruction. A line without code stands for the start of the next. */
-static uint32_t site_of(const AmigaChecker *checker, const SourceLine *origin, bool *has_code)
+/* 0 unless it is of a cycle. */
+static uint32_t site_of(const AmigaChecker *checker, const Expectation *expectation)
 {
-    const Program *program = checker->target->program;
-    uint32_t offset = origin->offset;
-    *has_code = false;
-    for (const SourceLine *line = program_line_at(program, offset); line_is_within(line, origin);
-         line = program_line_at(program, line->offset + line->size)) {
-        offset = line->offset;
-        *has_code = true;
-    }
-    return target_address_of(checker->target, offset);
+    return expectation->instruction ? target_address_of(checker->target, expectation->instruction->offset) : 0;
 }
 
 void expectations_set_breakpoints(AmigaChecker *checker, GHashTable *breakpoints)
 {
     for (unsigned i = 0; i < checker->expectations->len; i++) {
-        bool has_code = false;
         if (expectation_at(checker, i)->kind != EXPECT_CYCLE)
             continue;
-        g_hash_table_add(breakpoints, GUINT_TO_POINTER(site_of(checker, expectation_at(checker, i)->line, &has_code)));
+        g_hash_table_add(breakpoints, GUINT_TO_POINTER(site_of(checker, expectation_at(checker, i))));
         checker->map->breakpoints = breakpoints;
     }
 }
@@ -50,10 +41,10 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
     state->pending = 0;
     for (unsigned i = 0; i < checker->expectations->len; i++) {
         const Expectation *expectation = expectation_at(checker, i);
-        bool has_code = false;
-        uint32_t site = expectation->kind == EXPECT_CYCLE ? site_of(checker, expectation->line, &has_code) : 0;
-        state->pending = site == heard->pc && has_code ? site : state->pending;
-        if (!site || site != (has_code ? ended : heard->pc) || expectation_holds(expectation, heard->at.cycle))
+        uint32_t site = site_of(checker, expectation);
+        state->pending = site == heard->pc && !expectation->at_start ? site : state->pending;
+        if (!site || site != (expectation->at_start ? heard->pc : ended) ||
+            expectation_holds(expectation, heard->at.cycle))
             continue;
         Suspect *suspect = tally_sighting(checker, state->suspects, i, sizeof *suspect, heard->at);
         if (suspect) {
@@ -93,7 +84,7 @@ static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects) {
         const Expectation *expectation = expectation_at(checker, suspect->tally.key);
-        Expectation measured = {EXPECT_CYCLE, suspect->least, suspect->most, NULL};
+        Expectation measured = {EXPECT_CYCLE, suspect->least, .most = suspect->most};
         add_finding(checker, EXPECTATION_RULE_NAME, SEVERITY_ERROR, place_of(checker, expectation),
                     suspect->tally.first, suspect->tally.count, "this comes on cycle %s of the line, not %s",
                     expectation_range(&measured, checker->report), expectation_range(expectation, checker->report));

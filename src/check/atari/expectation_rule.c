@@ -7,9 +7,7 @@
 /* What one expectation has met with. */
 typedef struct {
     Expectation stated;
-    Site site;     /* EXPECT_CYCLE: the instruction */
-    bool at_start; /* of that instruction, not its end */
-    int next;      /* the next tally at that site, from 1; or 0 */
+    int next; /* the next tally at its instruction, from 1; or 0 */
     uint64_t breaches;
     bool steady; /* the example is from after start-up */
     Example example;
@@ -29,33 +27,27 @@ static Tally *tally_at(const State *state, int number)
     return &g_array_index(state->tallies, Tally, number - 1);
 }
 
-static bool attach(Checker *checker, State *state, Tally *tally)
+static void attach(Checker *checker, State *state, Tally *tally)
 {
-    const SourceLine *line =
-        expectation_site(&tally->stated, checker->target->program, &tally->at_start, checker->report);
-    if (!line)
-        return false;
     if (!state->tracer) {
         state->first_tally = g_new0(int, checker->sites);
         state->tracer = player_new(&checker->target->cart, checker->target->tv, checker->actual->input);
         state->tracer->watch.tracing = true;
     }
-    tally->site = line->offset + checker->target->lead;
-    tally->next = state->first_tally[tally->site];
-    state->first_tally[tally->site] = (int)state->tallies->len + 1;
-    return true;
+    Site site = tally->stated.instruction->offset + checker->target->lead;
+    tally->next = state->first_tally[site];
+    state->first_tally[site] = (int)state->tallies->len + 1;
 }
 
 static void begin(Checker *checker, State *state)
 {
-    size_t count;
-    const SourceLine *const *lines = program_annotations(checker->target->program, &count);
-    g_autoptr(GArray) stated = expectations_read(lines, count, checker->report);
+    g_autoptr(GArray) stated = expectations_of(checker->target->program, checker->report);
     state->tallies = g_array_new(false, false, sizeof(Tally));
     for (unsigned i = 0; i < stated->len; i++) {
         Tally tally = {g_array_index(stated, Expectation, i), .least = G_MAXDOUBLE};
-        if (tally.stated.kind != EXPECT_CYCLE || attach(checker, state, &tally))
-            g_array_append_val(state->tallies, tally);
+        if (tally.stated.kind == EXPECT_CYCLE)
+            attach(checker, state, &tally);
+        g_array_append_val(state->tallies, tally);
     }
 }
 
@@ -115,7 +107,7 @@ static void end_field(Checker *checker, void *data)
             Tally *tally = tally_at(state, number);
             number = tally->next;
             Event event = *step;
-            event.beam = tally->at_start ? step->beam : end_beam(tracer, step);
+            event.beam = tally->stated.at_start ? step->beam : end_beam(tracer, step);
             int cycle = event_cycle(&event);
             if (event.beam >= 0 && !expectation_holds(&tally->stated, cycle) &&
                 !expectation_holds(&tally->stated, cycle + LINE_CYCLES))
@@ -131,8 +123,8 @@ static const char *breach_text(Report *report, const Tally *tally)
                              tally->measured, range);
     if (tally->stated.kind == EXPECT_FPS)
         return report_format(report, "frames come at %.1f a second, not the expected %s", tally->measured, range);
-    return report_format(report, "this %s at cycle %g, not the expected %s", tally->at_start ? "is reached" : "ends",
-                         tally->measured, range);
+    return report_format(report, "this %s at cycle %g, not the expected %s",
+                         tally->stated.at_start ? "is reached" : "ends", tally->measured, range);
 }
 
 static void report_breach(Checker *checker, const Tally *tally)
