@@ -8,7 +8,7 @@
 static void a_slip_is_answered_with_what_was_meant(G_GNUC_UNUSED void **state)
 {
     static const char *const SLIPS[][2] = {
-        {"game.asm", "did you mean 'rastertime check game.asm'?"},
+        {"game.asm", "did you mean `rastertime check game.asm`?"},
         {"chek game.asm", "did you mean check?"},
         {"biuld game.asm", "did you mean build?"},
         {"assemble game.asm", "try 'rastertime --help'"},

@@ -167,6 +167,7 @@ static void one_bad_output_stops_them_all(G_GNUC_UNUSED void **state)
     assert_changes_nothing("", "build game.asm -o game.c", "game.c is named as source is");
     assert_changes_nothing("", "title --text A -o game.asm", "game.asm is named as source is");
     assert_changes_nothing("echo fire >../moves", "run game.asm --input ../moves --png ../moves", "also an input");
+    assert_changes_nothing("", "play game.asm --record -", "it needs a file");
     /* These would take days. */
     assert_changes_nothing("", "run game.asm --frames 1000000000 --png gone/a", "cannot write gone/a");
     assert_changes_nothing("", "report game.asm --frames 1000000000 -o .", "needs the name of a file");

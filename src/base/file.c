@@ -99,7 +99,7 @@ static char *folder_of(const char *path)
 }
 
 /* Standard output may lead to a file that the shell has open, which a rename would take from under it. */
-static bool is_stream(const char *path)
+bool file_is_stream(const char *path)
 {
     HostFile file;
     return host_look_at(path, &file) && (file.kind == HOST_DEVICE || host_names_a_stream(path));
@@ -117,7 +117,7 @@ static bool can_be_replaced(const Replacement *replacement, GError **error)
     if (exists && replacement->is_source && file.is_write_protected)
         return fail(error, "cannot write %s: %s", path, g_strerror(EACCES));
     g_autofree char *folder = folder_of(path);
-    if (is_stream(path) || host_may_write(folder))
+    if (file_is_stream(path) || host_may_write(folder))
         return true;
     return exists ? fail(error, "cannot replace %s, since its folder cannot be written: %s", path, g_strerror(errno))
                   : fail_with_errno(error, "write", path);
@@ -130,7 +130,7 @@ bool file_can_be_replaced(const char *path, GError **error)
 
 Spool *file_spool(const char *path, GError **error)
 {
-    g_autofree char *folder = is_stream(path) ? g_strdup(g_get_tmp_dir()) : folder_of(path);
+    g_autofree char *folder = file_is_stream(path) ? g_strdup(g_get_tmp_dir()) : folder_of(path);
     Spool *spool = spool_new(folder);
     if (!spool)
         fail(error, "cannot write %s, for want of a temporary file in %s: %s", path, folder, g_strerror(errno));
@@ -180,7 +180,7 @@ bool files_replace(const Replacement *files, size_t count, GError **error)
     /* A pipe may block for ever, so signals are not held for it. */
     g_autoptr(GPtrArray) plain = g_ptr_array_new();
     for (const Replacement *file = files; file < files + count; file++) {
-        if (file->path && !is_stream(file->path))
+        if (file->path && !file_is_stream(file->path))
             g_ptr_array_add(plain, (void *)file);
         else if (file->path && !write_to_stream(file, error))
             return false;

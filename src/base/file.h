@@ -25,5 +25,7 @@ bool files_replace(const Replacement *files, size_t count, GError **error);
 bool file_replace(const char *path, const void *bytes, size_t size, GError **error);
 /* Finds what it can beforehand, so that no long job is done in vain. */
 bool file_can_be_replaced(const char *path, GError **error);
+/* Whether it is added to, as a device or a pipe is, and not replaced. */
+bool file_is_stream(const char *path);
 /* A spool on the disk that this file is to be on. */
 Spool *file_spool(const char *path, GError **error);

@@ -1,4 +1,5 @@
 #include "base/host.h"
+#include "base/shell.h"
 #include "cli/describe.h"
 
 #include <stdio.h>
@@ -35,8 +36,9 @@ static Status refuse(const char *word, bool has_more)
 {
     if (*word == '-' && has_more)
         return complain("the command comes before %s, as in 'rastertime check game.asm'", word);
+    g_autofree char *as_file = shell_argument(word);
     if (g_file_test(word, G_FILE_TEST_IS_REGULAR))
-        return complain("'%s' is not a command; did you mean 'rastertime check %s'?", word, word);
+        return complain("'%s' is not a command; did you mean `rastertime check %s`?", word, as_file);
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
         if (is_meant_for(word, COMMANDS[i]->name))
             return complain("'%s' is not a command; did you mean %s?", word, COMMANDS[i]->name);

@@ -1,3 +1,4 @@
+#include "base/shell.h"
 #include "cli/cli.h"
 #include "kit/kit.h"
 #include "title/quote.h"
@@ -11,8 +12,7 @@ static Status start(const Kit *kit, const char *folder)
     g_autoptr(GArray) files = kit_files(kit, &error);
     if (!files || !folder_fill(folder, files, &error))
         return complain_of(error);
-    g_autofree char *for_shell =
-        g_regex_match_simple("^\\w[-\\w./]*\\z", folder, G_REGEX_RAW, 0) ? g_strdup(folder) : g_shell_quote(folder);
+    g_autofree char *for_shell = shell_argument(folder);
     printf("Wrote %u files; README.md tells what they are. To build and check the game:\n\n  make -C %s check\n",
            files->len, for_shell);
     return STATUS_CLEAN;

@@ -1,4 +1,5 @@
 #include "play/play.h"
+#include "base/file.h"
 #include "check/report_text.h"
 #include "cli/cli.h"
 
@@ -67,6 +68,8 @@ static Status play(int argc, const char **argv)
     g_autoptr(GError) error = NULL;
     if (!outputs_check((const char *[]){record}, 1, &arguments, &error))
         return complain_of(error);
+    if (record && file_is_stream(record) && !host_is_same_file(record, "/dev/null"))
+        return complain("--record is rewritten as you play, so it needs a file, and %s is a stream", record);
     SessionListener listener = {tell_of_build, tell_of_failure, tell_of_findings, pass_on_console};
     /* A signal ends the game as closing its window does, with the recording saved. That is no failure, so the signals
      * then stay held. */
