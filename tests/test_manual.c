@@ -54,10 +54,10 @@ static bool works_on_checkout(const char *line)
 
 static bool ci_runs(const char *line)
 {
-    g_autofree char *command = replaced(line, "\\bsudo ", "");
-    g_autoptr(GPtrArray) scripts = tree_files(".ci", "");
-    g_ptr_array_add(scripts, g_strdup("dev"));
-    g_autoptr(GString) all = g_string_new(".ci/run\n");
+    g_autofree char *command = replaced(line, "\\bsudo | \\[?[A-Z]+\\b.*", "");
+    g_autofree char *run = tree_text(".ci/run");
+    g_autoptr(GString) all = g_string_append(g_string_new(".ci/run\n"), run);
+    g_autoptr(GPtrArray) scripts = all_matches("^[^#\n]*?(\\./dev|\\.ci/\\w+)", run);
     for (unsigned i = 0; i < scripts->len; i++) {
         g_autofree char *text = tree_text(scripts->pdata[i]);
         g_string_append(all, text);
