@@ -62,6 +62,12 @@ typedef struct {
     uint16_t register_list; /* MOVEM's, with D0 as bit 0 */
 } Effects;
 
+static inline bool effects_store(const Effects *effects)
+{
+    return effects->destination.kind == OPERAND_MEMORY && effects->operation != OPERATION_COMPARE &&
+           effects->operation != OPERATION_BIT_TEST;
+}
+
 Effects effects_of(uint32_t address, const uint16_t words[M68K_MAX_WORDS]);
 
 static inline bool operand_is_memory(const Operand *operand)

@@ -1,6 +1,7 @@
 /* loop-rate: the main loop passes its wait more than once a frame, or more often than --fps says. */
 #include "check/amiga/passes.h"
 #include "check/amiga/places.h"
+#include "check/amiga/replay.h"
 
 #include <math.h>
 
@@ -110,11 +111,45 @@ static void convict_second_wait(AmigaChecker *checker, const Suspect *suspect, b
     explain(checker, finding, suspect->wait);
 }
 
+typedef struct {
+    const Variable *variable;
+    bool is_stored;
+} Watched;
+
+static void look_for_store(Runner *runner, const Heard *heard, void *context)
+{
+    Watched *watched = context;
+    if (heard->kind != HEARD_STEP || !runner->trail.stack.interrupts)
+        return;
+    CodeView view = runner_view(runner);
+    Effects effects = effects_at(&view, view.pc);
+    if (!effects_store(&effects))
+        return;
+    uint32_t address = operand_address(&effects.destination, 0, view.registers);
+    watched->is_stored |= address < watched->variable->address + watched->variable->size &&
+                          watched->variable->address < address + effects.size;
+}
+
+/* A free-running loop may test a flag that a handler changes now and then, as at the end of a fade. That is no wait
+ * for a frame. */
+static bool marks_frames(AmigaChecker *checker, const Suspect *suspect)
+{
+    Watched watched = {wait_map_variable(checker->map, suspect->wait->poll), false};
+    unsigned first = MAX(suspect->tally.last_frame, SETTLING_FRAMES) - SETTLING_FRAMES + 1;
+    if (!replay_from(checker, checker->plain, first, look_for_store, &watched))
+        return true;
+    runner_trace(checker->plain, true);
+    for (unsigned frame = first; frame <= suspect->tally.last_frame && !watched.is_stored; frame++)
+        runner_run_frame(checker->plain);
+    return watched.is_stored;
+}
+
 static void convict_loop(AmigaChecker *checker, const Suspect *suspect)
 {
     const Loop *loop = suspect->loop;
     /* A loop that counts frames may make up for those that it has lost. */
-    if (suspect->wait->poll->test.polled == POLLS_VARIABLE && loop->repeats <= loop->lost + loop->passes / 16 + 1)
+    if (suspect->wait->poll->test.polled == POLLS_VARIABLE &&
+        (loop->repeats <= loop->lost + loop->passes / 16 + 1 || !marks_frames(checker, suspect)))
         return;
     if (loop_rate(checker, loop) <= checker->target->fps * RATE_TOLERANCE &&
         checker->target->fps > frames_per_second(checker))

@@ -203,8 +203,7 @@ static void decide(Runner *runner, Poll *poll, uint64_t now)
 static void note_store(Runner *runner, const CodeView *view, const Effects *effects)
 {
     const Call *handler = calls_interrupt(&runner->trail.stack);
-    if (!handler || handler->line == NO_LINE || effects->destination.kind != OPERAND_MEMORY ||
-        effects->operation == OPERATION_COMPARE || effects->operation == OPERATION_BIT_TEST)
+    if (!handler || handler->line == NO_LINE || !effects_store(effects))
         return;
     Variable stored = {operand_address(&effects->destination, 0, view->registers), 0, true, handler->line,
                        handler->target};
