@@ -31,7 +31,15 @@ ALWAYS_INLINE int tear_clock(unsigned address, int clock)
 
 ALWAYS_INLINE bool may_be_in_copy(const Tia *tia, Layer id, int clock)
 {
-    return tia->restless >> id & 1 || mask_has(&tia->objects[id].cover, clock);
+    const LineMask *cover = &tia->objects[id].cover;
+    return tia->restless >> id & 1 || (mask_has(cover, clock) && mask_has(cover, clock - 1));
+}
+
+/* A player shows what is written to its own register or, if it is delayed, takes that up when the other's is. */
+ALWAYS_INLINE bool may_tear_player(const Tia *tia, Layer id, unsigned address, int clock)
+{
+    bool is_delayed = tia->registers[VDELP0 + id] & 1;
+    return is_delayed != (address == GRP0 + id) && may_be_in_copy(tia, id, clock);
 }
 
 ALWAYS_INLINE ClockSpan playfield_span_near(const Tia *tia, unsigned index, int clock)
@@ -46,7 +54,7 @@ ALWAYS_INLINE bool tia_may_tear(const Tia *tia, unsigned address, int write_cloc
     if (clock <= tia->blank_end || clock >= LINE_CLOCKS || tia->registers[VBLANK] & VBLANK_ON)
         return false;
     if (address == GRP0 || address == GRP1)
-        return may_be_in_copy(tia, P0, clock) || may_be_in_copy(tia, P1, clock);
+        return may_tear_player(tia, P0, address, clock) || may_tear_player(tia, P1, address, clock);
     if (address == COLUP0 || address == COLUP1)
         return may_be_in_copy(tia, address - COLUP0, clock);
     if (address == COLUPF || address == COLUBK)
