@@ -58,10 +58,10 @@ static void hear(AmigaChecker *checker, void *data, const Heard *heard)
     }
     unsigned frame = runner_frames_run(checker->actual);
     series_note(&state->dossier->lines, frame, (int)frame_lines(checker) - !checker->actual->board->amiga.ended_long);
-    if (checker->map->instructions_seen >= state->instructions_seen + NOVEL_INSTRUCTIONS &&
+    if (checker->map->studied->len >= state->instructions_seen + NOVEL_INSTRUCTIONS &&
         state->shortlist.novel->len < state->effort.novel_frames && frame <= state->effort.reach)
         g_array_append_val(state->shortlist.novel, frame);
-    state->instructions_seen = checker->map->instructions_seen;
+    state->instructions_seen = checker->map->studied->len;
 }
 
 static void choose_samples(const AmigaChecker *checker, unsigned runs, Shortlist *shortlist)

@@ -15,6 +15,7 @@ typedef enum {
     KEY_BUSY,
     KEY_NOT_CHIP,
     KEY_END,
+    KEY_IRRELEVANT,
     KEY_KINDS = 16
 } KeyKind;
 
@@ -61,7 +62,8 @@ static GBytes *save(void *data)
     return g_bytes_new_take(snapshot, runner_snapshot_size(runner));
 }
 
-/* What a runner has learnt of the code would make a stretch depend on which thread played it, so that is dropped. */
+/* What a runner has learnt of the code would make a stretch depend on which thread played it, so that is dropped.
+ * What took longest to learn comes back with the marks of earlier rounds. */
 static void restore(void *data, GBytes *snapshot)
 {
     Runner *runner = ((Seat *)data)->runner;
@@ -121,15 +123,37 @@ static void hear(G_GNUC_UNUSED Runner *runner, const Heard *heard, void *context
         mark_write(seat, &heard->write);
 }
 
-static void mark_code(const Seat *seat)
+static void mark_instruction(const Seat *seat, uint32_t address)
 {
-    const Executable *executable = program_executable(seat->target->program);
-    for (size_t i = 0; i < executable->hunk_count; i++) {
-        const Hunk *hunk = &executable->hunks[i];
-        for (uint32_t at = 0; hunk->kind != HUNK_BSS && at < hunk->stored; at += 2)
-            if (wait_map_has_run(seat->runner->map, seat->target->hunk_addresses[i] + at))
-                marks_record(seat->marks, (Mark){key_of(KEY_CODE, hunk->offset + at, 0), 0, MARK_CODE});
+    uint32_t offset = 0;
+    if (target_offset_of(seat->target, address, &offset))
+        marks_record(seat->marks, (Mark){key_of(KEY_CODE, offset, 0), 0, MARK_CODE});
+}
+
+static void mark_poll(void *branch, G_GNUC_UNUSED void *poll, void *seat)
+{
+    mark_instruction(seat, GPOINTER_TO_UINT(branch));
+}
+
+static void mark_code(Seat *seat)
+{
+    const WaitMap *map = seat->runner->map;
+    for (unsigned i = 0; i < map->studied->len; i++) {
+        Studied studied = g_array_index(map->studied, Studied, i);
+        uint16_t opcode = map->quiet_opcodes[studied.address / 2];
+        mark_instruction(seat, studied.address);
+        if (studied.is_irrelevant && opcode)
+            marks_record(seat->marks, (Mark){key_of(KEY_IRRELEVANT, studied.address, opcode), 0, MARK_MEMO});
     }
+    g_hash_table_foreach(map->polls, mark_poll, seat);
+}
+
+static void recall_irrelevant(WaitMap *map, const Marks *known)
+{
+    FOR_EACH_MARK(mark, known)
+        if (mark->key % KEY_KINDS == KEY_IRRELEVANT)
+            map->quiet_opcodes[(mark->key / KEY_KINDS & M68K_ADDRESS_MASK) / 2] =
+                (uint16_t)(mark->key / KEY_KINDS >> 24);
 }
 
 static bool play(void *data, const InputScript *input, unsigned last_frame, Marks *marks)
@@ -140,6 +164,7 @@ static bool play(void *data, const InputScript *input, unsigned last_frame, Mark
     seat->marks = marks;
     seat->last_release = (Instant){0};
     runner_listen(runner, hear, seat);
+    recall_irrelevant(runner->map, marks->known);
     while (runner_frames_run(runner) < last_frame && !runner_has_ended(runner))
         runner_run_frame(runner);
     mark_code(seat);

@@ -66,10 +66,16 @@ Polled polled_at(uint32_t address, unsigned size)
 
 Effects effects_at(const CodeView *view, uint32_t address)
 {
-    uint16_t words[M68K_MAX_WORDS];
+    Decoded *slot = &view->decoded[address / 2 % DECODED_SLOTS];
+    bool holds = slot->address == address && slot->effects.length;
+    for (uint32_t i = 0; holds && i < MIN(slot->effects.length / 2, M68K_MAX_WORDS); i++)
+        holds = slot->words[i] == view->peek(view->memory, address + 2 * i);
+    if (holds)
+        return slot->effects;
     for (uint32_t i = 0; i < M68K_MAX_WORDS; i++)
-        words[i] = view->peek(view->memory, address + 2 * i);
-    return effects_of(address, words);
+        slot->words[i] = view->peek(view->memory, address + 2 * i);
+    slot->address = address;
+    return slot->effects = effects_of(address, slot->words);
 }
 
 /* Whether the code from here goes straight to another test of the time, which can jump back to before the read. */

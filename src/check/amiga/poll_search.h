@@ -22,12 +22,21 @@ typedef enum {
 
 Polled polled_at(uint32_t address, unsigned size);
 
+/* A search comes by the same few instructions again and again. */
+enum { DECODED_SLOTS = 512 };
+typedef struct {
+    uint32_t address;
+    uint16_t words[M68K_MAX_WORDS];
+    Effects effects; /* of length 0 in an empty slot */
+} Decoded;
+
 /* The program as it stands before the instruction at `pc`. */
 typedef struct {
     const void *memory;
     uint16_t (*peek)(const void *memory, uint32_t address);
     const uint32_t *registers;
     uint32_t pc;
+    Decoded *decoded; /* DECODED_SLOTS of them, by address */
 } CodeView;
 
 Effects effects_at(const CodeView *view, uint32_t address);

@@ -10,7 +10,7 @@ static uint16_t peek(const void *amiga, uint32_t address)
 CodeView runner_view(const Runner *runner)
 {
     const Amiga *amiga = &runner->board->amiga;
-    return (CodeView){amiga, peek, amiga->cpu.registers, runner->watch.pc & M68K_ADDRESS_MASK};
+    return (CodeView){amiga, peek, amiga->cpu.registers, runner->watch.pc & M68K_ADDRESS_MASK, runner->map->decoded};
 }
 
 static void note_changed_bits(Writer *writers, uint16_t old, const RegisterWrite *write)

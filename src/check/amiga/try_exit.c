@@ -32,9 +32,9 @@ static void run_way(AmigaChecker *checker, Runner *runner, unsigned first)
 {
     unsigned until = first + NOTICE_FRAMES;
     for (unsigned frame = first; frame < until && !runner_has_ended(runner); frame++) {
-        uint64_t seen = checker->map->instructions_seen;
+        uint64_t seen = checker->map->studied->len;
         runner_run_frame(runner);
-        if (checker->map->instructions_seen > seen)
+        if (checker->map->studied->len > seen)
             until = MIN(frame + QUIET_FRAMES, first + LEAVING_FRAMES);
     }
 }

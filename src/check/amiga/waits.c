@@ -18,6 +18,7 @@ WaitMap *wait_map_new(void)
     map->waits = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     map->handlers_stores = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     map->searched = g_hash_table_new(NULL, NULL);
+    map->studied = g_array_new(false, false, sizeof(Studied));
     return map;
 }
 
@@ -28,6 +29,7 @@ void wait_map_free(WaitMap *map)
     g_hash_table_unref(map->waits);
     g_hash_table_unref(map->handlers_stores);
     g_hash_table_unref(map->searched);
+    g_array_unref(map->studied);
     g_free(map);
 }
 
@@ -260,11 +262,11 @@ static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
 {
     WaitMap *map = runner->map;
     bool is_getter = g_hash_table_contains(map->searched, GUINT_TO_POINTER(pc));
-    if (g_hash_table_size(map->searched) >= MAX_SEARCHED || map->instructions_seen >= MAX_SEARCHES)
+    if (g_hash_table_size(map->searched) >= MAX_SEARCHED || map->studied->len >= MAX_SEARCHES)
         return true;
     if (is_getter && !g_hash_table_add(map->searched, GUINT_TO_POINTER((calls_context(&runner->trail.stack) ^ pc) | 1)))
         return !is_worth_hearing(runner, pc);
-    map->instructions_seen++;
+    g_array_append_vals(map->studied, &(Studied){pc, false}, 1);
     CodeView view = runner_view(runner);
     Effects effects = effects_at(&view, pc);
     note_store(runner, &view, &effects);
@@ -275,14 +277,20 @@ static bool study(Runner *runner, uint32_t pc, uint16_t opcode)
             poll->idles = is_idle_loop(&view);
         return !poll;
     }
-    if (polled_at(address_read(&view, &effects), effects.size) == POLLS_BEAM && add_copied_test(map, &view))
+    Polled polled = polled_at(address_read(&view, &effects), effects.size);
+    if (polled == POLLS_BEAM && add_copied_test(map, &view))
         return true;
     PollSearch search = poll_search(&view);
     for (size_t i = 0; i < search.count; i++)
         add_poll(map, &search.branches[i]);
     if (search.depends_on_caller)
         g_hash_table_insert(map->searched, GUINT_TO_POINTER(pc), NULL);
-    return !is_getter && !search.depends_on_caller;
+    bool is_settled = !is_getter && !search.depends_on_caller;
+    bool is_handlers_store = runner->trail.stack.interrupts && effects.destination.kind == OPERAND_MEMORY;
+    g_array_index(map->studied, Studied, map->studied->len - 1).is_irrelevant =
+        is_settled && !search.count && !is_handlers_store &&
+        (polled == POLLS_VARIABLE || !effects_memory_read(&effects));
+    return is_settled;
 }
 
 static bool is_breakpoint(const WaitMap *map, uint32_t pc)

@@ -45,6 +45,11 @@ struct Wait {
     unsigned period; /* frames that it waits of its own accord; 0 until measured */
 };
 
+typedef struct {
+    uint32_t address;
+    bool is_irrelevant; /* it has no part in any wait */
+} Studied;
+
 /* What is known of the code. All the runners of one check share it, and it only grows. */
 typedef struct {
     uint16_t *quiet_opcodes, *no_opcodes;
@@ -56,7 +61,8 @@ typedef struct {
     GHashTable *handlers_stores; /* a Variable for each address that a handler has been seen to write */
     Variable variables[MAX_VARIABLES];
     unsigned variable_count;
-    uint64_t instructions_seen;
+    GArray *studied; /* a Studied for each look at an instruction */
+    Decoded decoded[DECODED_SLOTS];
     bool reads_buttons, reads_right_button, reads_keys;
 } WaitMap;
 

@@ -10,6 +10,7 @@ typedef enum {
     MARK_DEADLINE,  /* its value is minus the slack */
     MARK_WEAK_LEAD, /* of a kind that is usually harmless */
     MARK_LEAD,
+    MARK_MEMO, /* for the playground itself, in later stretches */
 } MarkKind;
 
 /* The key says what was reached, in the machine's own terms. A greater value is a new achievement. */

@@ -10,7 +10,7 @@ enum { PATIENCE = 24 };
 enum { JUDGING_FRAMES = 600 };
 
 /* For each MarkKind: how much it draws play to a place, and how much it calls for the rules. */
-static const unsigned APPEAL[] = {1, 2, 2, 16}, URGENCY[] = {1, 1, 8, 256};
+static const unsigned APPEAL[] = {1, 2, 2, 16, 0}, URGENCY[] = {1, 1, 8, 256, 0};
 enum { MAX_APPEAL = 64, MAX_CODE_URGENCY = 8 };
 
 /* One stretch of a game, and by its parents the whole game up to there. Reference-counted. */
