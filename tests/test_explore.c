@@ -128,6 +128,15 @@ static void it_plays_amiga_games_too(G_GNUC_UNUSED void **state)
     assert_string_equal(one.out, three.out);
 }
 
+static void a_call_that_only_play_reaches_is_a_warning(G_GNUC_UNUSED void **state)
+{
+    put("game.asm", " move.l 4.w,a6\nloop: cmp.b #200,$dff006\n bne.s loop\nleave: cmp.b #200,$dff006\n beq.s leave\n"
+                    " btst #7,$bfe001\n bne.s loop\n jsr -282(a6)\n bra.s loop\n");
+    g_auto(Ran) ran = run_rastertime("check game.asm --frames 60");
+    assert_contains(ran.out, "game.asm:8: warning: the program calls exec.library's AddTask");
+    assert_int_equal(ran.status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -138,6 +147,7 @@ int main(void)
         source_test(it_can_be_turned_off_or_up),
         source_test(it_plays_one_game_while_no_control_is_read),
         source_test(it_plays_amiga_games_too),
+        source_test(a_call_that_only_play_reaches_is_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

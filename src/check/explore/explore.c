@@ -132,7 +132,11 @@ static void adopt_discovery(Report *report, const Discovery *found)
     if (twin && twin->severity >= finding->severity)
         return;
     g_ptr_array_remove(report->findings, twin);
-    report_adopt(report, finding, finding->input);
+    /* That we cannot follow the program down one path is no fault of its own. */
+    Finding adopted = *finding;
+    if (g_str_equal(finding->rule, "unsupported"))
+        adopted.severity = SEVERITY_WARNING;
+    report_adopt(report, &adopted, finding->input);
 }
 
 static void note_budgets(Report *report, const Report *run)
