@@ -91,7 +91,7 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
 if(RASTERTIME_FUZZ)
-  # Tracing the machine's comparisons takes over half of the time, and steers no random program.
-  file(GLOB chips src/amiga/*.c src/amiga/m68k/*.c)
+  # Tracing the machines' comparisons takes over half of the time, and steers no random program.
+  file(GLOB chips src/amiga/*.c src/amiga/m68k/*.c src/atari/*.c)
   set_property(SOURCE ${chips} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()

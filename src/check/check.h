@@ -23,6 +23,7 @@ typedef struct {
     /* If not NULL, another thread may set it to end the run early. */
     const atomic_bool *abandoned;
     const Onlooker *onlooker; /* may be NULL */
+    const char *last_rule;    /* if not NULL, the rules that come after this one need not judge */
 } CheckOptions;
 
 static inline bool check_is_abandoned(const CheckOptions *options)

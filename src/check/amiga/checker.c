@@ -86,13 +86,17 @@ static void run(Inquiry *inquiry, const CheckOptions *options)
     runner_listen(actual, NULL, NULL);
 }
 
-static void judge(Inquiry *inquiry)
+static void judge(Inquiry *inquiry, const char *last_rule)
 {
     AmigaChecker *checker = &inquiry->checker;
     checker->report->frames = runner_frames_run(checker->actual);
     checker->report->lines = frame_lines(checker);
-    for (unsigned rule = 0; rule < RULE_COUNT; rule++)
+    for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
         RULES[rule]->judge(checker, inquiry->states[rule]);
+        /* A crash is laid at odd-address's door too, but below. */
+        if (g_strcmp0(RULES[rule]->name, last_rule) == 0 && RULES[rule] != &ODD_ADDRESS_RULE)
+            return;
+    }
     add_budgets(checker);
     if (inquiry->onlooker)
         inquiry->onlooker->amiga->judge(checker, inquiry->onlooker->state);
@@ -132,7 +136,7 @@ void check_amiga(const Target *target, const CheckOptions *options, Report *repo
     }
 
     run(&inquiry, options);
-    judge(&inquiry);
+    judge(&inquiry, options->last_rule);
 
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
         g_ptr_array_unref(*(GPtrArray **)inquiry.states[rule]);

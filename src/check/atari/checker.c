@@ -146,8 +146,12 @@ void check_atari(const Target *target, const CheckOptions *options, Report *repo
     }
     observe_run(&checker, states, options);
     report->lines = (unsigned)checker.usual_lines;
+    unsigned last = RULE_COUNT - 1;
+    for (unsigned rule = 0; rule < RULE_COUNT; rule++)
+        last = g_strcmp0(RULES[rule]->name, options->last_rule) == 0 ? rule : last;
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
-        RULES[rule]->judge(&checker, states[rule]);
+        if (rule <= last)
+            RULES[rule]->judge(&checker, states[rule]);
         suspects_clear(states[rule]);
         g_free(states[rule]);
     }

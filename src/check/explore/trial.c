@@ -12,7 +12,9 @@ Verdict verdict_new(const Target *target, const CheckOptions *options, Route *ro
     unsigned frames = last_frame + AFTERMATH_FRAMES;
     InputScript *input = route_script(route, frames > options->frames ? frames : 0);
     return (Verdict){route, input,
-                     check_target(target, &(CheckOptions){.frames = MAX(frames, options->frames), .input = input})};
+                     check_target(target, &(CheckOptions){.frames = MAX(frames, options->frames),
+                                                          .input = input,
+                                                          .last_rule = options->last_rule})};
 }
 
 void verdict_clear(Verdict *verdict)
@@ -83,8 +85,8 @@ static void run_attempt(void *context, G_GNUC_UNUSED unsigned thread, unsigned i
 {
     const Minimiser *minimiser = context;
     Attempt *attempt = attempt_at(minimiser, minimiser->settled + index);
-    g_auto(Verdict) verdict = verdict_new(minimiser->target, &(CheckOptions){0}, g_steal_pointer(&attempt->route),
-                                          attempt->frame + AFTERMATH_FRAMES);
+    g_auto(Verdict) verdict = verdict_new(minimiser->target, &(CheckOptions){.last_rule = minimiser->finding->rule},
+                                          g_steal_pointer(&attempt->route), attempt->frame + AFTERMATH_FRAMES);
     const Finding *twin = reproduced(&verdict, minimiser->finding);
     attempt->shown_at = twin ? MAX(twin->frame, FIRST_MOVE_FRAME) : 0;
 }
