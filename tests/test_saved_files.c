@@ -98,6 +98,14 @@ static void every_name_gives_the_same_findings(G_GNUC_UNUSED void **state)
     }
 }
 
+static void a_suggested_command_can_be_pasted(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *rocket = tree_text("examples/rocket.asm");
+    put("-it's $mine.asm", rocket);
+    g_auto(Ran) checked = run_rastertime("check --frames 9 --input none -- \"-it's $mine.asm\"");
+    assert_contains(checked.out, "`rastertime fix './-it'\\''s $mine.asm'`");
+}
+
 /* Permissions bind the superuser once it has given up its capabilities. */
 static void assert_unprivileged(const char *line, int status, const char *message)
 {
@@ -127,6 +135,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         source_test(every_editor_gives_the_same_findings),
         source_test(every_name_gives_the_same_findings),
+        source_test(a_suggested_command_can_be_pasted),
         source_test(a_read_only_folder_is_only_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 /* cycle-comment: a cycle count in a comment is not what the code takes. */
+#include "base/shell.h"
 #include "check/atari/code.h"
 #include "check/atari/counts.h"
 
@@ -102,10 +103,11 @@ static void warn(Checker *checker, const Counts *counts, const Remark *remark)
     place.line = remark->line;
     Finding *finding = report_add(report, CYCLE_COMMENT_RULE.name, SEVERITY_WARNING, place, "%s", message);
     unsigned followers = count_followers(counts, remark);
+    g_autofree char *path = shell_argument(program_path(counts->program));
     if (followers > 0 && program_is_source(counts->program))
         report_note(checker->report, finding, place,
                     "the next %u total%s carr%s the error on; `rastertime fix %s` corrects them all", followers,
-                    plural(followers), followers == 1 ? "ies" : "y", program_path(counts->program));
+                    plural(followers), followers == 1 ? "ies" : "y", path);
 }
 
 static void judge(Checker *checker, void *state)

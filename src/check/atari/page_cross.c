@@ -1,6 +1,7 @@
 /* page-cross: an indexed read or a branch pays a cycle that changes the picture or the frame. The `value` of an
  * example's event says that it is in logic, not in a kernel. */
 #include "atari/cost.h"
+#include "base/shell.h"
 #include "check/atari/code.h"
 #include "check/atari/count_comment.h"
 #include "check/atari/idioms.h"
@@ -182,8 +183,9 @@ static void note_effect(Checker *checker, Finding *finding, const Example *examp
 static const char *or_run_fix(const Checker *checker)
 {
     const Program *program = checker->target->program;
+    g_autofree char *path = shell_argument(program_path(program));
     return program_is_source(program) && !program_is_generated(program)
-               ? report_format(checker->report, ", or run `rastertime fix %s`", program_path(program))
+               ? report_format(checker->report, ", or run `rastertime fix %s`", path)
                : "";
 }
 
