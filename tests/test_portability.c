@@ -7,7 +7,7 @@
 #define ISO_HEADERS                                                                                                    \
     "assert|ctype|errno|float|inttypes|limits|math|setjmp|std(?:align|arg|atomic|bool|def|int|io|lib)|string|time"
 #define OTHER_HEADERS                                                                                                  \
-    "glib|gmodule|jansson|popt|png|gif_lib|zlib|xxhash|xxh_x86dispatch|SDL|gelf|libelf|dwarf|elfutils/libdw|"          \
+    "glib|gmodule|jansson|popt|png|gif_lib|zlib|xxhash|xxh_x86dispatch|SDL|gelf|libelf|dwarf|elfutils/\\w+|"           \
     "immintrin|emmintrin|arm_neon|glib/gstdio"
 
 static const char TIE[] = "^#include <(?!(?:" ISO_HEADERS "|" OTHER_HEADERS ")\\.h>).*"
