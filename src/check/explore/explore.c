@@ -10,8 +10,10 @@
 
 /* A game is judged from power-on, so its length is bounded: a minute, or ten if the user has asked for more. */
 enum { LONGEST_FRAMES = 3600, LONGEST_ASKED_FRAMES = 36000 };
-/* Of the frames played, a third are spent again on judging games, and up to as many on cutting down an error's. */
+/* Of the frames played, a third are spent again on judging games. */
 enum { JUDGING_SHARE = 3, MAX_GAMES = 256 };
+/* Cutting inputs down gets up to twice the frames played, in shares; so one error's gets as many as were played. */
+enum { ERROR_SHARES = 4, WARNING_SHARES = 1, FEWEST_SHARES = 2 * ERROR_SHARES };
 /* More than this of one rule are seldom more causes, and the author will check again after mending these. */
 enum { MAX_FINDINGS_A_RULE = 3 };
 
@@ -32,7 +34,7 @@ typedef struct {
     const CheckOptions *options;
     Cores *cores;
     GArray *games, *discoveries;
-    unsigned minimising_frames;
+    unsigned share_frames;
 } Explorer;
 
 static uint64_t play(Search *search, const Playground *playground, const ExploreOptions *how)
@@ -115,11 +117,24 @@ static void collect_discoveries(Explorer *explorer, const Report *report)
         }
 }
 
+static unsigned shares_of(const Discovery *found)
+{
+    return found->finding->severity == SEVERITY_ERROR ? ERROR_SHARES : WARNING_SHARES;
+}
+
+static void share_out(Explorer *explorer, uint64_t played_frames)
+{
+    unsigned shares = 0;
+    for (unsigned i = 0; i < explorer->discoveries->len; i++)
+        shares += shares_of(&g_array_index(explorer->discoveries, Discovery, i));
+    explorer->share_frames = 2 * (unsigned)MIN(played_frames, 10 * LONGEST_ASKED_FRAMES) / MAX(shares, FEWEST_SHARES);
+}
+
 static void minimise_discovery(void *context, G_GNUC_UNUSED unsigned thread, unsigned index)
 {
     Explorer *explorer = context;
     Discovery *found = &g_array_index(explorer->discoveries, Discovery, index);
-    unsigned budget = explorer->minimising_frames / (found->finding->severity == SEVERITY_ERROR ? 1 : 4);
+    unsigned budget = explorer->share_frames * shares_of(found);
     found->simplest =
         minimise(explorer->target, explorer->options, found->source->route, found->finding, budget, explorer->cores);
 }
@@ -154,19 +169,20 @@ void explore(const Target *target, const CheckOptions *options, const ExploreOpt
         (target->platform == PLATFORM_AMIGA500 ? amiga_playground_new : atari_playground_new)(target);
     Search *search =
         search_new(playground, options->frames, how->seconds ? LONGEST_ASKED_FRAMES : LONGEST_FRAMES, how->cores);
-    uint64_t frames = report->explored.frames = play(search, playground, how);
+    report->explored.frames = play(search, playground, how);
+    uint64_t frames = MAX(report->explored.frames, playground->default_frames);
     playground->summarise(playground, search_marks(search), report);
 
     g_autoptr(GArray) games = g_array_new(false, false, sizeof(Game));
     g_autoptr(GArray) discoveries = g_array_new(false, false, sizeof(Discovery));
-    Explorer explorer = {target, options,     how->cores,
-                         games,  discoveries, (unsigned)MIN(frames, 10 * LONGEST_ASKED_FRAMES)};
+    Explorer explorer = {target, options, how->cores, games, .discoveries = discoveries};
     choose_games(&explorer, search, frames / JUDGING_SHARE);
     search_free(search);
     playground->free(playground);
 
     parallel_for(how->cores, games->len, judge_game, &explorer);
     collect_discoveries(&explorer, report);
+    share_out(&explorer, frames);
     parallel_for(how->cores, discoveries->len, minimise_discovery, &explorer);
     for (unsigned i = 0; i < discoveries->len; i++) {
         adopt_discovery(report, &g_array_index(discoveries, Discovery, i));
