@@ -25,6 +25,12 @@ typedef struct {
     unsigned acted_frame; /* the first in which it did not halt at once */
 } Suspect;
 
+/* A search for the list's end. Its answer is kept for the frame, so that a long list is not read again at each step. */
+typedef struct {
+    unsigned frame;
+    uint32_t from, end; /* `end` is 0 if there is none */
+} Search;
+
 typedef struct {
     GPtrArray *suspects;
     uint32_t lists[KNOWN_LISTS]; /* what the CPU has put in COP1LC, in a ring */
@@ -34,6 +40,7 @@ typedef struct {
     uint32_t start, next, last_wait;
     int wait_line; /* of that WAIT; -1 if there was none */
     bool judged;
+    Search past_slips, within_label;
 } State;
 
 static bool is_wait(const CopperStep *step)
@@ -76,42 +83,51 @@ static CopperStep step_at(const Amiga *amiga, uint32_t address)
     return (CopperStep){address, amiga_peek_word(amiga, address), amiga_peek_word(amiga, address + 2)};
 }
 
-/* Whether an odd instruction is only a slip in a list that goes on to its end. */
-static bool list_goes_on(const AmigaChecker *checker, uint32_t address)
+/* Where the list ends if an odd instruction is only a slip in it, or 0. */
+static uint32_t end_past_slips(const AmigaChecker *checker, uint32_t address)
 {
     enum { MAX_SLIPS = 3 };
     unsigned slips = 0;
     for (uint32_t at = address; at - address < MAX_LIST_BYTES && slips <= MAX_SLIPS; at += INSTRUCTION_BYTES) {
         CopperStep step = step_at(&checker->actual->board->amiga, at);
         if (ends_list(&step))
-            return true;
+            return at;
         /* Room that was set aside for more instructions. */
         bool is_blank = !step.first && !step.second;
         if (slips && is_blank && label_at(checker, at))
-            return false;
+            return 0;
         slips += is_blank ? !slips : !is_plausible(&step);
     }
-    return false;
+    return 0;
 }
 
-/* Whether the author has ended the list further on: an end marker comes before any other label, and is not one of the
+/* Where the author has ended the list, or 0: at an end marker that comes before any other label, and is not one of the
  * values in a row of data. */
-static bool has_own_end(const AmigaChecker *checker, uint32_t address)
+static uint32_t end_within_label(const AmigaChecker *checker, uint32_t address)
 {
     uint32_t offset = 0;
-    if (!target_offset_of(checker->target, address, &offset))
-        return false;
-    const Symbol *label = program_routine_at(checker->target->program, offset);
-    for (uint32_t at = 0; label && at + INSTRUCTION_BYTES <= label->offset + label->size - offset;
-         at += INSTRUCTION_BYTES) {
+    const Symbol *label = target_offset_of(checker->target, address, &offset)
+                              ? program_routine_at(checker->target->program, offset)
+                              : NULL;
+    uint32_t room = label ? label->offset + label->size - offset : 0;
+    for (uint32_t at = 0; at + INSTRUCTION_BYTES <= MIN(room, MAX_LIST_BYTES); at += INSTRUCTION_BYTES) {
         CopperStep step = step_at(&checker->actual->board->amiga, address + at);
         if (step.first != END_FIRST || step.second != END_SECOND)
             continue;
         const SourceLine *line = program_line_at(checker->target->program, offset + at);
-        return line ? line->offset + line->size - (offset + at) <= 2 * INSTRUCTION_BYTES
-                    : label->offset + label->size - (offset + at) <= 2 * INSTRUCTION_BYTES;
+        uint32_t rest = (line ? line->offset + line->size - offset : room) - at;
+        return rest <= 2 * INSTRUCTION_BYTES ? address + at : 0;
     }
-    return false;
+    return 0;
+}
+
+static bool finds_end(const AmigaChecker *checker, Search *search, uint32_t (*find)(const AmigaChecker *, uint32_t),
+                      const Heard *heard)
+{
+    uint32_t address = heard->copper.address;
+    if (search->frame != heard->at.frame || address < search->from || address > MAX(search->from, search->end))
+        *search = (Search){heard->at.frame, address, find(checker, address)};
+    return search->end;
 }
 
 /* Where the data begins that this instruction is part of. */
@@ -176,7 +192,8 @@ static void hear_step(AmigaChecker *checker, State *state, const Heard *heard)
         sight(checker, state, INTO_LIST, second_list, heard);
     } else if (!is_plausible(step)) {
         uint32_t end = start_of_data(checker, state, step->address);
-        if ((label_at(checker, end) || !list_goes_on(checker, step->address)) && !has_own_end(checker, step->address))
+        if ((label_at(checker, end) || !finds_end(checker, &state->past_slips, end_past_slips, heard)) &&
+            !finds_end(checker, &state->within_label, end_within_label, heard))
             sight(checker, state, INTO_DATA, end, heard);
         else if (is_forbidden(checker, step))
             sight(checker, state, FORBIDDEN_MOVE, step->address, heard);
