@@ -1,5 +1,6 @@
 /* Each type of cartridge: that it is recognised, and that a program which switches it sees the right bytes. */
 #include "support/command_runs.h"
+#include "support/games.h"
 #include "support/sources.h"
 #include "support/titles.h"
 
@@ -144,6 +145,17 @@ static void other_boards_are_refused_by_name(G_GNUC_UNUSED void **state)
     assert_rastertime_refuses("run game.bin --cart DPC", "the types are 2K,");
 }
 
+static void a_third_vector_past_the_end_is_dropped(G_GNUC_UNUSED void **state)
+{
+    put_game(&(Game){0});
+    g_autofree char *text = NULL;
+    assert_true(g_file_get_contents("game.asm", &text, NULL, NULL));
+    g_autofree char *longer = g_strconcat(text, " .word Start\n", NULL);
+    put("game.asm", longer);
+    assert_rastertime_succeeds("run game.asm");
+    assert_findings("game.asm", "--strict", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +168,7 @@ int main(void)
         source_test(fe_follows_calls_and_returns),
         source_test(fe_is_recognised_by_running),
         source_test(other_boards_are_refused_by_name),
+        source_test(a_third_vector_past_the_end_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -264,6 +264,20 @@ static void annotates_the_kernel_in_the_files_manner(G_GNUC_UNUSED void **state)
                      " inc hue ; 5:\n dey ; 7:\n bne Line\n");
 }
 
+static void a_loop_s_cost_can_stand_on_its_branch(G_GNUC_UNUSED void **state)
+{
+    assert_warns(SYNC " ldy hue ; 3\n lda #1 ; 2\nSpin dey\n bpl Spin ; 5\n sta GRP0 ; 3\n rts", "");
+    assert_warns(SYNC " ldy hue ; 3\n lda #1 ; 2\nSpin dey ; 2\nHERE bpl Spin ; 4\n sta GRP0 ; 3\n rts",
+                 "warning cycle-comment:HERE");
+}
+
+static void an_instruction_that_is_another_s_operand_has_no_one_cost(G_GNUC_UNUSED void **state)
+{
+    assert_warns(SYNC " lda #1 ; 2\n bcc Late ; 2\n .byte $24\nLate nop ; 3\n sta GRP0 ; 3\n rts", "");
+    assert_warns(SYNC " lda #1 ; 2\n bcc *+3 ; 2\n .byte $EA\nHERE nop ; 3\n sta GRP0 ; 3\n rts",
+                 "warning cycle-comment:HERE");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +293,8 @@ int main(void)
         source_test(leaves_what_is_allowed_or_in_doubt),
         source_test(annotates_a_macro_once),
         source_test(annotates_the_kernel_in_the_files_manner),
+        source_test(a_loop_s_cost_can_stand_on_its_branch),
+        source_test(an_instruction_that_is_another_s_operand_has_no_one_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

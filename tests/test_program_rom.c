@@ -68,11 +68,14 @@ static void a_listing_gives_lines_with_or_without_sources(G_GNUC_UNUSED void **s
 
 static void a_stale_listing_gives_no_lines(G_GNUC_UNUSED void **state)
 {
-    run_dasm(START " inx\n .byte 0,0,1\n");
+    run_dasm(START " inx ; rastertime: expect cycle 3\n .byte 0,0,1\n");
     put_bytes("game.bin", "\xC8\0\0\1", 4);
     g_autoptr(Program) rom = load("game.bin", NULL);
     assert_place(rom, 0, "");
     assert_non_null(strstr(program_caveat(rom), "game.lst does not match game.bin"));
+    size_t annotations = 0;
+    program_annotations(rom, &annotations);
+    assert_int_equal(annotations, 0);
 }
 
 static void an_edited_source_is_not_blamed(G_GNUC_UNUSED void **state)

@@ -352,6 +352,8 @@ bool layout_read(Program *program, Trace *trace, GHashTable *symbols)
     }
     close_piece(&layout);
     bool fits = place_pieces(&layout);
+    if (!fits)
+        g_ptr_array_set_size(program->annotations, 0);
     variables_free(layout.variables);
     return fits;
 }

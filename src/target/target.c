@@ -14,6 +14,12 @@ GBytes *target_rom(const Program *program, uint32_t *lead)
     size_t size = 0;
     const uint8_t *image = program_image(program, &size);
     const SourceLine *last = program_is_source(program) ? program_line_at(program, (uint32_t)size - 1) : NULL;
+    /* Three vectors at $FFFC, as other 6502s have from $FFFA, leave one past the end that no cartridge holds. */
+    if (last && size > CART_WINDOW && size % SMALLEST_BANK == BRK_VECTOR_BYTES &&
+        (last->address + last->size) % SMALLEST_BANK == BRK_VECTOR_BYTES) {
+        *lead = 0;
+        return g_bytes_new(image, size - BRK_VECTOR_BYTES);
+    }
     size_t tail = last ? -(size_t)(last->address + last->size) % SMALLEST_BANK : SMALLEST_BANK;
     *lead = 0;
     if (tail > BRK_VECTOR_BYTES || !((size + tail) & (size + tail - 1)))

@@ -1,5 +1,5 @@
 /* The 2600 on random code, in every type of cartridge. The 6507's three paths must agree, and `check` and `prove` must
- * end. The input is a byte for the type, one for what to do, and the code. */
+ * end. The input is a byte for the type, one of flags, and the code. */
 #include "atari/detect.h"
 #include "fuzz.h"
 #include "program/store.h"
@@ -10,8 +10,10 @@
 
 enum { HEAD_BYTES = 2, SLICE_BYTES = 1024, FRAME_AT = 0x3A0, RESET_VECTOR_AT = 0x3FC, RTS = 0x60 };
 enum { COMPARED_FRAMES = 3, CHECKED_FRAMES = 8 };
-/* The second byte. `check` and `prove` take far longer than a run, so they get one value each of the upper bits. */
-enum { BARE = 1, ON_PAL = 2, JOB_SHIFT = 2, JOB_CHECK = 'c' >> JOB_SHIFT, JOB_PROVE = 'p' >> JOB_SHIFT };
+/* The second byte. */
+enum { BARE = 1, ON_PAL = 2 };
+/* `check` and `prove` take far longer than a run, so a hash picks the few inputs that get them. */
+enum { JOB_PROVE, JOB_CHECK, JOBS = 17 };
 
 /* At $FFA0: a steady frame that calls the code, at $FC00, under a timer. */
 static const uint8_t FRAME[] = {
@@ -45,7 +47,7 @@ static void run_job(const Target *target, unsigned job)
         report_write_text(report, false, out);
         report_write_json(report, out);
     } else if (job == JOB_PROVE) {
-        g_autoptr(Proof) proof = prove_target(target, &(ProveOptions){options, 0, 1});
+        g_autoptr(Proof) proof = prove_target(target, &(ProveOptions){.check = options});
         proof_write_text(proof, false, out);
         proof_write_json(proof, out);
     }
@@ -64,7 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Target target = {program, PLATFORM_ATARI2600, data[1] & ON_PAL ? TV_PAL : TV_NTSC};
     size_t rom_size = 0;
     const uint8_t *rom = program_image(program, &rom_size);
-    unsigned job = data[1] >> JOB_SHIFT;
+    unsigned job = g_bytes_hash(program->image) % JOBS;
     if (job == JOB_CHECK)
         cart_identify(&target.cart, rom, rom_size, NULL, NULL);
     g_assert_true(cart_identify(&target.cart, rom, rom_size, type->name, NULL));

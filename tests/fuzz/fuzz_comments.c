@@ -2,6 +2,7 @@
  * the rest is its comment. They are read as `check` and `prove` read them, and corrected as `fix` does. */
 #include "atari/detect.h"
 #include "base/text.h"
+#include "check/atari/code.h"
 #include "check/atari/counts.h"
 #include "check/expectation.h"
 #include "fix/recount.h"
@@ -98,8 +99,11 @@ static void read_annotations(const Target *target)
 
 static void correct_counts(Target *target, const char *path)
 {
-    g_autoptr(InputScript) none = input_script_new("none", NULL);
-    g_autoptr(Report) report = check_target(target, &(CheckOptions){0, none});
+    g_autoptr(Report) report = report_new("game.asm", "atari2600", "none", TV_NTSC, 1);
+    size_t sites = site_count(&target->cart);
+    g_autofree uint8_t *stayed_in_page = memset(g_malloc(sites), true, sites);
+    g_autofree void *state = g_malloc0(CYCLE_COMMENT_RULE.state_size);
+    CYCLE_COMMENT_RULE.judge(&(Checker){target, report, .sites = sites, .stayed_in_page = stayed_in_page}, state);
     g_autoptr(Revision) revision = revision_new(path, NULL);
     g_autoptr(GArray) plays = g_array_new(false, false, sizeof(CheckOptions));
     g_autoptr(Revision) corrected = revision ? revision_copy(revision) : NULL;

@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { ROM_BYTES = 8192 };
+enum { ROM_BYTES = 8192, COPY_ONE_IN = 8 };
+
+static const char *const BAD_DEFINES[] = {"=", NULL};
 
 static void write_texts(const char *folder, const uint8_t *data, size_t size)
 {
@@ -68,7 +70,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *folder = g_build_filename(top, "game", NULL);
     write_texts(folder, data, size);
     g_autofree char *path = write_rom(folder);
-    g_autoptr(Program) program = program_load(path, &(LoadOptions){.platform = PLATFORM_ATARI2600}, NULL);
+    /* Copying it takes a fork, which is slow here. For most inputs, a bad -D ends the attempt before that. */
+    LoadOptions options = {.platform = PLATFORM_ATARI2600, .defines = size % COPY_ONE_IN ? BAD_DEFINES : NULL};
+    g_autoptr(Program) program = program_load(path, &options, NULL);
     if (program)
         assert_map_is_sound(program);
     scratch_free(top);

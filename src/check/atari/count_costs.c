@@ -36,7 +36,8 @@ static bool is_group_cost(const Counts *counts, const Remark *remark, int way)
         if (at < 0 || at >= counts->step_count || remark_of(counts, at) || !counts->steps[way < 0 ? at : at - 1].falls)
             break;
         cycles += counts->steps[at].cycles;
-        if (cycles == remark->count.lead.items[0].value)
+        int stated = remark->count.lead.items[0].value;
+        if (stated == cycles || (stated == cycles + 1 && step_branches(&counts->steps[remark->last]) && way < 0))
             return true;
     }
     return false;
@@ -97,7 +98,7 @@ static Verdict judge_cost(const Counts *counts, Remark *remark)
     Instruction instruction = step->instruction;
     remark->true_cost = remark->cycles;
     /* On a WSYNC, a number may be the wait, a position or a count of scanlines. */
-    if (!remark->has_cost || !remark->cycles || step->syncs)
+    if (!remark->has_cost || !remark->cycles || step->syncs || step->skipped)
         return VERDICT_UNKNOWN;
     if (!is_macro(counts, remark) && step_branches(step))
         return judge_branch(step, remark);

@@ -100,6 +100,8 @@ GArray *flow_read(const Program *program)
             last->falls = last->line->offset + last->line->size == line->offset && !switches_bank(last, size);
             /* Data in the way may be run, as with the `.byte $2C` that skips an instruction. */
             step.open = !last->falls;
+            uint32_t gap = last->line->offset + last->line->size;
+            step.skipped = gap + 1 == line->offset && mode_length(OPCODES[image[gap]].mode) > 1;
         }
         g_array_append_val(steps, step);
     }

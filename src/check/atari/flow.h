@@ -17,6 +17,7 @@ typedef struct {
     bool labelled;  /* it has a label */
     bool joined;    /* a branch or a JMP above it leads here */
     bool open;      /* it may be reached in a way that is not known: by a call, a pointer, or from data */
+    bool skipped;   /* a lone opcode in data, as in `.byte $2C`, takes it for an operand */
     bool ends_spin; /* it branches back, over no WSYNC */
 } Step;
 
