@@ -321,8 +321,27 @@ static void a_stray_read_of_the_tia_names_what_led_there(G_GNUC_UNUSED void **st
 {
     put_game(&(Game){.logic = " ldy #$70\n lda $A0,y\n sta COLUBK"});
     assert_check_says("", "fix: keep the index within the table");
+    put_game(&(Game){.logic = " lda COLUPF\n sta COLUBK"});
+    assert_check_says("", "fix: COLUPF cannot be read back");
     put_game(&(Game){.variables = "art ds 2", .logic = " ldy #$0D\n sty art+1\n lda (art),y\n sta COLUBK"});
     assert_check_says("", "fix: see that art ($80) points at its data");
+}
+
+static void a_program_that_only_sounds_is_still_checked(G_GNUC_UNUSED void **state)
+{
+    put("game.asm", START "Start lda #4\n sta $15\n lda 12 ; HERE\n sta $19\nSpin jmp Spin ; rastertime: allow "
+                          "frame-length\n org $FFFC\n .word Start, Start\n");
+    assert_findings("game.asm", "", "error undriven-read:HERE");
+}
+
+static void a_late_hmove_is_an_error_unless_it_is_always_late(G_GNUC_UNUSED void **state)
+{
+    Game game = {.set_up = " lda #$FF\n sta GRP0\n sta COLUP0",
+                 .logic = " sta WSYNC\n SLEEP 40\n sta RESP0\n lda #$70\n sta HMP0\n bit INPT4\n bpl Late\n sta WSYNC\n"
+                          " sta HMOVE\n bmi Done\nLate sta WSYNC\n SLEEP 10\n sta HMOVE ; HERE\nDone"};
+    assert_game(&game, "--strict", "");
+    assert_game(&game, "--input fire@40-45", "error hmove-window:HERE");
+    assert_game(&game, "--input fire", "warning hmove-window:HERE");
 }
 
 int main(void)
@@ -361,6 +380,8 @@ int main(void)
         source_test(a_term_can_be_read_after_it_is_pulled),
         source_test(logic_that_is_out_of_time_is_not_blamed_on_a_crossing),
         source_test(a_stray_read_of_the_tia_names_what_led_there),
+        source_test(a_program_that_only_sounds_is_still_checked),
+        source_test(a_late_hmove_is_an_error_unless_it_is_always_late),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,7 @@ static Status prove_file(Batch *batch, const Target *target, GString *out, GErro
     }
     ProveOptions options = {{arguments->frames, .input = arguments->input_given ? arguments->input : NULL},
                             (unsigned)MAX(batch->seconds, 0),
-                            &batch->cores};
+                            .cores = &batch->cores};
     g_autoptr(Proof) proof = prove_target(target, &options);
     proof->report->named = arguments->files[1];
     if (batch->json)

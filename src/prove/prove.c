@@ -128,7 +128,7 @@ static bool has_fatal_doubt(const Analysis *hopeful)
 }
 
 /* Returns whether every path is accounted for. */
-static bool analyse(Judge *judge, const Intents *intents, Proof *proof)
+static bool analyse(Judge *judge, const Intents *intents, uint64_t budget, Proof *proof)
 {
     const Cartridge *cart = &judge->target->cart;
     if (cart->type->scheme == SCHEME_FE) {
@@ -136,7 +136,8 @@ static bool analyse(Judge *judge, const Intents *intents, Proof *proof)
         report_limit(judge, "an FE board switches banks on the stack's traffic, which is not followed");
         return false;
     }
-    g_autoptr(Analysis) hopeful = analysis_new(judge->target, intents, judge->survey, budget_for(cart));
+    g_autoptr(Analysis) hopeful =
+        analysis_new(judge->target, intents, judge->survey, budget ? budget : budget_for(cart));
     analysis_run(hopeful);
     proof->claims = judge_analysis(judge, hopeful);
     proof->ranges_hold = !hopeful->doubts->len && !hopeful->exhausted;
@@ -190,7 +191,8 @@ static void survey_and_analyse(Proving *proving)
         console_power_on(console, &target->cart, target->tv, target->cart.type->start_bank);
         survey_run(&proving->survey, console, inputs->pdata[i], frames);
     }
-    proof->verdict = analyse(&proving->judge, &proving->intents, proof) ? VERDICT_PROVED : VERDICT_UNKNOWN;
+    uint64_t budget = proving->trials.options->step_budget;
+    proof->verdict = analyse(&proving->judge, &proving->intents, budget, proof) ? VERDICT_PROVED : VERDICT_UNKNOWN;
     g_array_sort(proof->claims, in_program_order);
     proving->trials.needless =
         proof->verdict == VERDICT_PROVED && !has_open_claim(proof) && !proving->survey.contradictions->len;

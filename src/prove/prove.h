@@ -49,6 +49,7 @@ typedef struct {
     CheckOptions check;
     unsigned explore_seconds; /* it then plays the game for this long, which may be 0 */
     Cores *cores;
+    uint64_t step_budget; /* for following every path; 0 for one that suits the size of the ROM */
 } ProveOptions;
 
 /* The proof refers to the target and the input script, which must outlive it. */

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { HEAD_BYTES = 2, SLICE_BYTES = 1024, FRAME_AT = 0x3A0, RESET_VECTOR_AT = 0x3FC, RTS = 0x60 };
-enum { COMPARED_FRAMES = 3, CHECKED_FRAMES = 8 };
+enum { COMPARED_FRAMES = 3, CHECKED_FRAMES = 8, PROOF_STEPS = 100000 };
 /* The second byte. */
 enum { BARE = 1, ON_PAL = 2 };
 /* `check` and `prove` take far longer than a run, so a hash picks the few inputs that get them. */
@@ -47,7 +47,7 @@ static void run_job(const Target *target, unsigned job)
         report_write_text(report, false, out);
         report_write_json(report, out);
     } else if (job == JOB_PROVE) {
-        g_autoptr(Proof) proof = prove_target(target, &(ProveOptions){.check = options});
+        g_autoptr(Proof) proof = prove_target(target, &(ProveOptions){.check = options, .step_budget = PROOF_STEPS});
         proof_write_text(proof, false, out);
         proof_write_json(proof, out);
     }

@@ -20,6 +20,7 @@ enum {
     PROGRESS_FRAMES = 256,
     /* Many times what a working program needs. A crashed one has many suspects, and long fields. */
     REPLAY_FIELDS = 4000,
+    FRAMELESS_REPLAY_FIELDS = 1000,
     CRASHED_REPLAY_FIELDS = 300,
 };
 
@@ -81,6 +82,15 @@ static bool restarts(const Checker *checker, StartUp *start)
     return false;
 }
 
+/* A program that only plays a sound needs no frames, and is told from a crashed one by this. */
+static bool kept_to_source(const Checker *checker)
+{
+    for (Site site = 0; site < checker->target->cart.size; site++)
+        if (checker->actual->watch.ran[site] && !site_is_instruction(checker->target, site))
+            return false;
+    return true;
+}
+
 static void observe_run(Checker *checker, void *const *states, const CheckOptions *options)
 {
     unsigned listeners[KIND_COUNT] = {0};
@@ -120,8 +130,11 @@ static void observe_run(Checker *checker, void *const *states, const CheckOption
     }
     g_rc_box_release(checker->previous_start);
     checker->field_start = checker->previous_start = NULL;
-    checker->crashed = whole_fields < MIN(checker->frames / 4, START_UP_SYNCS);
-    checker->replay_budget = checker->crashed ? CRASHED_REPLAY_FIELDS : REPLAY_FIELDS;
+    bool frameless = whole_fields < MIN(checker->frames / 4, START_UP_SYNCS);
+    checker->crashed = frameless && !kept_to_source(checker);
+    checker->replay_budget = checker->crashed ? CRASHED_REPLAY_FIELDS
+                             : frameless      ? FRAMELESS_REPLAY_FIELDS
+                                              : REPLAY_FIELDS;
 }
 
 void check_atari(const Target *target, const CheckOptions *options, Report *report)

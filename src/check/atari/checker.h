@@ -21,7 +21,7 @@ typedef struct {
     /* After it. */
     Moment *power_on;
     unsigned first_steady_frame;
-    bool crashed;    /* it made next to no frames */
+    bool crashed;    /* it made next to no frames, and ran what is not known to be its code */
     int usual_lines; /* of most steady fields; 0 if there were none */
     uint8_t *stayed_in_page;
     Player *bent;

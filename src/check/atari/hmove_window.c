@@ -32,7 +32,7 @@ static void observe(Checker *checker, void *data, const Event *event)
 static void report_late_strobe(Checker *checker, const Suspect *suspect, const Example *example, const Damage *damage)
 {
     /* Where it always happens, the author has placed the object by eye. */
-    Severity severity = suspect->count < checker->frames / error_if(2);
+    Severity severity = error_if(suspect->count < checker->frames / 2);
     Finding *finding = accuse(checker, &HMOVE_WINDOW_RULE, severity, example, suspect->count,
                               "HMOVE ends on cycle %d, not 3, which leaves too little blanking for a full move left",
                               event_cycle(&example->event));

@@ -93,9 +93,10 @@ Damage replay_compare(Checker *checker, unsigned fields, unsigned through_frame)
         player_run_field(actual, true, UINT_MAX);
         player_run_field(bent, true, UINT_MAX);
         Damage damage = {actual->frame, .actual = health_of(actual), .bent = health_of(bent)};
-        /* Without steady VSYNCs there is no picture to compare, and all that can show is a cure. */
-        bool no_picture = (checker->crashed || damage.actual.lost) && (damage.bent.lost || !damage.actual.lost);
-        if (no_picture && actual->frame >= checker->first_steady_frame) {
+        /* Once a program has crashed there is no picture to compare, and all that can show is a cure. */
+        bool hung = damage.actual.lost && checker->usual_lines;
+        bool cured = !damage.bent.lost && (hung || bent->lines >= SHORTEST_LINES);
+        if ((checker->crashed || hung) && !cured && actual->frame >= checker->first_steady_frame) {
             if (++lost_fields == HOPELESS_FIELDS)
                 break;
             continue;

@@ -88,8 +88,14 @@ static void report_blank(Checker *checker, State *state, const Suspect *suspect,
     finding->count += suspect->count;
 }
 
-static const char *advice_for(const Checker *checker, const Event *read)
+static const char *advice_for(const Checker *checker, const Suspect *suspect, const Event *read)
 {
+    const SourceLine *line = site_line(checker->target, read->site);
+    g_autofree char *operand = line ? line_operand(line) : NULL;
+    if (read->address < TIA_WRITE_COUNT && g_strcmp0(operand, tia_write_name(read->address)) == 0 && suspect->marks)
+        return report_format(checker->report, "fix: %s cannot be read back; keep a copy of it in RAM", operand);
+    if (suspect->marks)
+        return ADD_A_HASH;
     Instruction instruction = event_instruction(checker, read);
     bool indexed = instruction.mode == MODE_ZPX || instruction.mode == MODE_ZPY || instruction.mode == MODE_ABX ||
                    instruction.mode == MODE_ABY;
@@ -106,7 +112,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
 {
     const Event *read = &example->event;
     /* What a crashed program reads is an effect of the crash. */
-    if ((checker->crashed || damage->actual.lost) && !suspect->marks)
+    if (checker->crashed && !suspect->marks)
         return false;
     if (reads_blank(checker, read) && !damage->bent.lost) {
         report_blank(checker, state, suspect, example, damage);
@@ -118,8 +124,7 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                               name ? " (" : "", name ? name : "", name ? ")" : "");
     report_note(checker->report, finding, finding->place, "on a console where they read otherwise, %s",
                 bent_damage_text(checker, damage));
-    report_note(checker->report, finding, finding->place, "%s",
-                suspect->marks ? ADD_A_HASH : advice_for(checker, read));
+    report_note(checker->report, finding, finding->place, "%s", advice_for(checker, suspect, read));
     if (suspect->marks)
         repair(checker, suspect->site, BEND_IMMEDIATE);
     return true;
@@ -129,15 +134,15 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
 static bool computes_with_constant(const Checker *checker, const Suspect *suspect)
 {
     Operation operation = event_instruction(checker, &suspect->examples->event).operation;
-    return suspect->marks && !(checker->repairs[suspect->site] & BEND_IMMEDIATE) &&
-           (operation == OP_CMP || operation == OP_CPX || operation == OP_CPY || operation == OP_ADC ||
-            operation == OP_SBC || operation == OP_EOR);
+    return operation == OP_CMP || operation == OP_CPX || operation == OP_CPY || operation == OP_ADC ||
+           operation == OP_SBC || operation == OP_EOR;
 }
 
 static bool convict_of_lost_hash(Checker *checker, Suspect *suspect, const Example *example, const Damage *damage,
                                  G_GNUC_UNUSED void *context)
 {
-    if (bending_breaks(checker, damage))
+    bool cures = damage->actual.lost && !damage->bent.lost;
+    if (bending_breaks(checker, damage) || !(cures || computes_with_constant(checker, suspect)))
         return true;
     Finding *finding =
         accuse(checker, &UNDRIVEN_READ_RULE, SEVERITY_ERROR, example, suspect->count,
@@ -161,7 +166,7 @@ static void judge(Checker *checker, void *state)
     try_suspects(checker, state, &(Trial){BEND_FLIP_UNDRIVEN, fields, convict, state});
     FOR_EACH_SUSPECT(suspect, (Suspects *)state) {
         const Event *read = &suspect->examples->event;
-        if (suspect->example_count && computes_with_constant(checker, suspect))
+        if (suspect->example_count && suspect->marks && !(checker->repairs[suspect->site] & BEND_IMMEDIATE))
             try_suspect(checker, suspect, &(Trial){BEND_IMMEDIATE, fields, convict_of_lost_hash, NULL});
         if (!suspect->marks || !suspect->example_count || checker->repairs[suspect->site] & BEND_IMMEDIATE ||
             !is_stored_at_once(checker, read))
