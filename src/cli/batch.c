@@ -183,6 +183,7 @@ void batch_explore(Batch *batch, const Target *target, Report *report)
     CheckOptions options = batch_check_options(batch);
     if (batch_explores(batch))
         explore(target, &options,
-                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), &batch->cores, progress_explore, &batch->progress},
+                &(ExploreOptions){(unsigned)MAX(batch->seconds, 0), &batch->cores, progress_explore,
+                                  .progress_context = &batch->progress},
                 report);
 }

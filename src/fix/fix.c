@@ -121,17 +121,27 @@ static bool add_play(Brief *brief, const char *spec, unsigned frames)
     return script;
 }
 
-/* Plays the game as `check` would, and keeps each input that shows a fault. Returns whether any is new. */
-static bool scout(Brief *brief, const Target *target)
+static bool deserves_play(const Finding *finding)
+{
+    return finding->sites || finding->severity == SEVERITY_ERROR;
+}
+
+/* Plays the game as `check` would, and keeps each input that shows a fault which the version's plays do not. Returns
+ * whether there is any. */
+static bool scout(Brief *brief, const Version *version)
 {
     const CheckOptions *options = &brief->options->check;
-    g_autoptr(Report) report = check_target(target, options);
-    explore(target, options, &(ExploreOptions){.cores = brief->cores}, report);
+    const GPtrArray *known = version->report->findings;
+    g_autoptr(Report) report = report_new(version->report->path, version->report->machine, version->report->input,
+                                          version->report->tv, options->frames);
+    for (unsigned i = 0; i < known->len; i++)
+        report_adopt(report, known->pdata[i], input_script_spec(options->input));
+    explore(version->target, options, &(ExploreOptions){.cores = brief->cores, .wants = deserves_play}, report);
     bool is_new = false, crosses = false;
     for (unsigned i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];
         crosses |= finding->sites != NULL;
-        if (finding->input && (finding->sites || finding->severity == SEVERITY_ERROR))
+        if (deserves_play(finding))
             is_new |= add_play(brief, finding->input, finding->frame + FRAMES_AFTER_FAULT);
     }
     /* Padding is proved by the picture, so that should be more than a title screen. */
@@ -187,11 +197,12 @@ Fix *fix_source(const char *path, const FixOptions *options, GError **error)
         g_autoptr(Version) version = open_version(path, &brief, error);
         if (!version)
             return NULL;
+        version_check(version);
         if (options->explore && attempt == 1)
-            scout(&brief, version->target);
+            scout(&brief, version);
         g_autoptr(Fix) fix = fix_version(&version);
         /* If play finds a fault in the padded program, the work starts again with that play among the tests. */
-        if (options->explore && fix->paddings && attempt < MOST_ATTEMPTS && scout(&brief, version->target))
+        if (options->explore && fix->paddings && attempt < MOST_ATTEMPTS && scout(&brief, version))
             continue;
         return version_meets_assertions(version, error) ? g_steal_pointer(&fix) : NULL;
     }

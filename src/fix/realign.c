@@ -18,6 +18,7 @@ enum {
 /* A version that works as the original was meant to. */
 typedef struct {
     Version *version;
+    Survey *survey;
     GArray *faults, *risks;    /* of Span */
     unsigned errors, warnings; /* of page crossings */
     unsigned paddings, bytes;
@@ -44,6 +45,7 @@ typedef struct {
 static void stage_free(void *data)
 {
     Stage *stage = data;
+    survey_free(stage->survey);
     g_array_unref(stage->faults);
     g_array_unref(stage->risks);
     g_free(stage);
@@ -69,9 +71,14 @@ static void count_crossings(Stage *stage)
 
 static Stage *add_stage(Search *search, Version *version, unsigned paddings, unsigned bytes)
 {
-    g_autoptr(Survey) survey = survey_code(version->target, version->brief->plays, false);
+    bool is_original = version == search->original;
+    Survey *survey = survey_code(version->target, version->brief->plays, is_original);
+    if (!is_original)
+        survey_borrow_visits(survey, version->target, ((const Stage *)search->stages->pdata[0])->survey,
+                             search->original->target);
     Stage *stage = g_new(Stage, 1);
     *stage = (Stage){version,
+                     survey,
                      spans_at_fault(version, survey),
                      spans_at_risk(version, search->original, survey, search->mentions),
                      .paddings = paddings,
@@ -155,8 +162,7 @@ static void add_moves(Search *search, const Stage *stage)
     const GArray *array = stage->faults->len ? stage->faults : stage->risks;
     if (array->len == 0 || (is_cured(search->best) && stage->bytes >= search->best->bytes))
         return;
-    g_autoptr(Survey) survey = survey_code(stage->version->target, stage->version->brief->plays, true);
-    Terrain terrain = {stage->version, search->mentions, survey->visits};
+    Terrain terrain = {stage->version, search->mentions, stage->survey->visits};
     const Span *spans = (const Span *)array->data;
     for (unsigned first = 0, end, skipped = 0; first < array->len; first = end) {
         for (end = first + 1; end < array->len && share_boundary(&spans[first], &spans[end]);)

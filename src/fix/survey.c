@@ -122,9 +122,10 @@ Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
 {
     size_t sites = site_count(&target->cart);
     Survey *survey = g_new(Survey, 1);
-    uint8_t *flags = g_new0(uint8_t, 2 * sites);
+    uint8_t *flags = g_new0(uint8_t, 3 * sites);
     *survey = (Survey){g_array_new(false, false, sizeof(Crossing)),
                        {flags + target->lead, flags + sites},
+                       flags + 2 * sites + target->lead,
                        tracing ? g_new(Visit, sites) : NULL,
                        flags};
     for (size_t i = 0; tracing && i < sites; i++)
@@ -136,6 +137,7 @@ Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
         const CheckOptions *play = &g_array_index(plays, CheckOptions, i);
         g_autofree Player *player = player_new(&target->cart, target->tv, play->input);
         player->watch.stayed_in_page = flags;
+        player->watch.ran = flags + 2 * sites;
         player->watch.tracing = tracing;
         for (unsigned fields = 0; player->console.frame < play->frames; fields++) {
             surveyor.steady = fields >= START_UP_FIELDS;
@@ -144,6 +146,24 @@ Survey *survey_code(const Target *target, const GArray *plays, bool tracing)
         }
     }
     return survey;
+}
+
+void survey_borrow_visits(Survey *survey, const Target *target, const Survey *traced, const Target *original)
+{
+    survey->visits = g_new0(Visit, site_count(&target->cart));
+    for (uint32_t offset = 0; offset < target->cart.size - target->lead; offset++)
+        survey->visits[offset].ran = survey->ran[offset];
+    g_autoptr(GArray) steps = flow_read(target->program);
+    g_autoptr(GArray) olds = flow_read(original->program);
+    for (unsigned i = 0; i < MIN(steps->len, olds->len); i++) {
+        const Step *step = &g_array_index(steps, Step, i), *old = &g_array_index(olds, Step, i);
+        const Visit *known = &traced->visits[old->line->offset];
+        if (!known->highest)
+            continue;
+        int moved = step->instruction.operand - old->instruction.operand;
+        survey->visits[step->line->offset].lowest = (uint16_t)(known->lowest + moved);
+        survey->visits[step->line->offset].highest = (uint16_t)(known->highest + moved);
+    }
 }
 
 void survey_free(Survey *survey)

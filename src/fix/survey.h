@@ -26,8 +26,9 @@ typedef struct {
     GArray *crossings;
     CrossingsSeen seen;
 
+    uint8_t *ran;
     Visit *visits;  /* only if tracing */
-    uint8_t *flags; /* owns `seen` */
+    uint8_t *flags; /* owns `seen` and `ran` */
 } Survey;
 
 /* As with `lda Table-1,y`, whose address belongs with the table and not with the bytes that lie there. */
@@ -37,5 +38,8 @@ bool reads_code_as_noise(const Program *program, const SourceLine *line);
 
 /* Runs it as it is, and follows every instruction if `tracing`. */
 Survey *survey_code(const Target *target, const GArray *plays, bool tracing);
+/* Tracing is slow, so a padded program takes the spans of its indexes from the traced original. The two must have the
+ * same instructions. The visits then say only what ran, and those spans. */
+void survey_borrow_visits(Survey *survey, const Target *target, const Survey *traced, const Target *original);
 void survey_free(Survey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)

@@ -40,16 +40,18 @@ static void merge(Report *into, Report *from)
 static void check_play(void *context, G_GNUC_UNUSED unsigned thread, unsigned play)
 {
     Version *version = context;
-    version->reports->pdata[play] =
-        check_target(version->target, &g_array_index(version->brief->plays, CheckOptions, play));
+    if (!version->reports->pdata[play])
+        version->reports->pdata[play] =
+            check_target(version->target, &g_array_index(version->brief->plays, CheckOptions, play));
 }
 
 void version_check(Version *version)
 {
+    unsigned checked = version->reports->len;
     g_ptr_array_set_size(version->reports, (int)version->brief->plays->len);
     parallel_for(version->brief->cores, version->reports->len, check_play, version);
     version->report = version->reports->pdata[0];
-    for (unsigned i = 1; i < version->reports->len; i++)
+    for (unsigned i = MAX(checked, 1); i < version->reports->len; i++)
         merge(version->report, version->reports->pdata[i]);
 }
 

@@ -25,6 +25,7 @@ typedef struct {
 
 /* Takes the revision. Assertions are not enforced. */
 Version *version_assemble(Revision *revision, const Brief *brief, GError **error);
+/* Runs the plays that it has yet to. */
 void version_check(Version *version);
 void version_free(Version *version);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Version, version_free)

@@ -11,7 +11,7 @@ Marks *marks_new(const Marks *known)
 {
     Marks *marks = g_new0(Marks, 1);
     marks->known = known;
-    marks->list = g_array_new(false, false, sizeof(Mark));
+    marks->list = g_array_sized_new(false, false, sizeof(Mark), 1); /* so that its data is never NULL */
     marks->indices = g_hash_table_new(NULL, NULL);
     return marks;
 }
