@@ -188,6 +188,9 @@ static void half_rate_can_be_meant(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"two waits", "", " TOP| WORK 200| TOP| WORK 200", .says = HALF},
         {"two calls", "", " bsr wait| bsr wait| WORK 200", .code = BYTE_WAIT LEAVE_LINE " rts", .says = HALF},
+        {"a wait for each tick, until there are two", "", " bsr wait| WORK 100", .vertb = " addq.w #1,count",
+         .code = "wait move.w count,d0|.same cmp.w count,d0| beq.s .same| cmp.w #2,count| blt.s wait| clr.w count| rts",
+         .says = HALF},
         {"two flags", "", " bsr wait| bsr wait| WORK 450", .vertb = SET_FLAG, .code = FLAG_WAIT " clr.w flag| rts",
          .says = HALF},
         {"two requests in a loop", "", " moveq #1,d6|.twice bsr wait| dbf d6,.twice| WORK 450",

@@ -17,6 +17,7 @@ typedef struct {
     Value flags;
     unsigned compared_size;
     bool partial, in_caller;
+    bool leaves_inner_loop; /* one that begins after the read, and so has a read of its own */
 } Decision;
 
 /* One way through the code. */
@@ -115,7 +116,7 @@ static bool is_poll(const Search *search, const Path *path, const Decision *deci
     if (decision->flags.origins & (carried_registers(search, path) | FROM_UNKNOWN) ||
         (path->stops && path->values.stores))
         return false;
-    if (search->polled == POLLS_VARIABLE && path->values.overwrites_read)
+    if (search->polled == POLLS_VARIABLE && (path->values.overwrites_read || decision->leaves_inner_loop))
         return false;
     bool second_test = search->polled == POLLS_BEAM && decision->holds && decision->backward && !path->values.stores;
     return second_test || !(path->crosses_wait || path->leaves_loop);
@@ -180,8 +181,14 @@ static void follow_both(Search *search, const Path *before, const Effects *effec
         if (origins & FROM_READ && path.decision_count < MAX_POLL_BRANCHES) {
             path.values.pc = jumps ? after : effects->source.value;
             path.decisions[path.decision_count++] =
-                (Decision){before->values.pc,         jumps != counts,           backward,     path.values.flags,
-                           path.values.compared_size, tests_again(search, path), path.returned};
+                (Decision){before->values.pc,
+                           jumps != counts,
+                           backward,
+                           path.values.flags,
+                           path.values.compared_size,
+                           tests_again(search, path),
+                           path.returned,
+                           backward && !jumps && effects->source.value > search->view->pc};
         } else {
             path.crosses_wait |= origins & FROM_OTHER_CLOCK && (search->polled != POLLS_BEAM || !jumps);
             path.leaves_loop |= backward && !jumps && effects->source.value != search->view->pc;
