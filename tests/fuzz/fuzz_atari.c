@@ -27,12 +27,13 @@ static const uint8_t FRAME[] = {
 static GBytes *make_rom(const CartType *type, const uint8_t *code, size_t length, bool bare)
 {
     size_t size = CLAMP(4 * CART_WINDOW, type->min_size, type->max_size);
+    const uint8_t vectors[] = {bare ? 0x00 : 0xA0, bare ? 0xFC : 0xFF, 0x00, 0xFC};
     uint8_t *rom = memset(g_malloc(size), RTS, size);
     for (size_t at = 0; at < size; at += SLICE_BYTES) {
         memcpy(rom + at, code, MIN(length, FRAME_AT - 2));
         rom[at + FRAME_AT - 1] = (uint8_t)(at / SLICE_BYTES);
         memcpy(rom + at + FRAME_AT, FRAME, sizeof FRAME);
-        memcpy(rom + at + RESET_VECTOR_AT, bare ? "\x00\xFC\x00\xFC" : "\xA0\xFF\x00\xFC", 4);
+        memcpy(rom + at + RESET_VECTOR_AT, vectors, sizeof vectors);
     }
     return g_bytes_new_take(rom, size);
 }
