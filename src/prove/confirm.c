@@ -1,5 +1,7 @@
 #include "prove/confirm.h"
 
+#include "base/shell.h"
+
 #include <string.h>
 
 static bool is_at(Place one, Place other)
@@ -65,7 +67,8 @@ static void report_contradictions(const Judge *judge, Proof *proof)
                                       "this assumption is false: in frame %u, %s", found->frame, found->what);
         finding->frame = found->frame;
         finding->input = report_format(report, "%s", input_script_spec(found->input));
-        report_note(report, finding, place, "to see it again: --input %s", finding->input);
+        g_autofree char *argument = shell_argument(finding->input);
+        report_note(report, finding, place, "to see it again: --input %s", argument);
         proof->verdict = VERDICT_VIOLATED;
     }
     for (unsigned i = 0; contradictions->len && i < proof->claims->len; i++) {
