@@ -86,7 +86,8 @@ static void assert_registers_foreseen(const char *name, const Survey *survey, Ta
     analysis->observer = possibles;
     if (target->cart.type->scheme != SCHEME_FE)
         analysis_run(analysis);
-    for (Site site = 0; analysis->frames && !analysis->lost && !analysis->exhausted && site < site_count(&target->cart); site++)
+    for (Site site = 0; analysis->frames && !analysis->lost && !analysis->exhausted && site < site_count(&target->cart);
+         site++)
         for (Cell reg = CELL_A; survey->by_site[site] && reg < REGISTER_COUNT; reg++) {
             Range seen = survey->by_site[site]->registers[reg];
             const ByteSet *possible = &possibles[site].registers[reg];
