@@ -1,6 +1,7 @@
 /* Whole Amiga programs from source: their files, sections, lines and labels, and linking. */
 #include "base/embedded.h"
 #include "support/amiga_sources.h"
+#include "support/tree.h"
 
 extern const EmbeddedFile amiga_includes[];
 
@@ -144,9 +145,23 @@ static void a_symbol_is_exported_once(G_GNUC_UNUSED void **state)
     assert_string_equal(error->message, "other.s:2: error: a is also defined and exported by main.s");
 }
 
+static void our_comments_change_no_byte(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *text = tree_text("examples/sparks.s");
+    g_autoptr(GString) annotated = g_string_new(text);
+    g_string_replace(annotated, "\n", " ; rastertime: allow spin\n", 0);
+    g_autoptr(Program) plain = assemble_lines(text, (LoadOptions){0});
+    g_autoptr(Program) other = assemble_lines(annotated->str, (LoadOptions){0});
+    g_autoptr(GBytes) wanted = program_stripped_hunk_file(plain), made = program_stripped_hunk_file(other);
+    assert_true(g_bytes_equal(wanted, made));
+    static const Example example = {" moveq #1,d0¦ dc.w $1234 ; rastertime: allow spin", "7001 1234"};
+    assert_examples_assemble(&example, 1, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        source_test(our_comments_change_no_byte),
         source_test(the_content_decides_the_machine),
         source_test(a_source_with_asm_ones_bookmarks_is_read_as_asm_one_would),
         source_test(sections_become_hunks),

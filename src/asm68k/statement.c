@@ -173,7 +173,7 @@ static void keep_annotation(Assembler *as)
     bool has_section = as->segment && !as->segment->offsets_only;
     g_ptr_array_add(has_section ? as->segment->annotations : as->early_annotations, line);
     if (has_section)
-        segment_add(as, (Item){.kind = ITEM_BYTES, .line = line});
+        segment_add(as, (Item){.kind = ITEM_BYTES, .pool_at = as->segment->pool->len, .line = line});
 }
 
 /* Asm-One and Seka go by what a word is, and not by its column. */
