@@ -165,6 +165,8 @@ void check_atari(const Target *target, const CheckOptions *options, Report *repo
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
         if (rule <= last)
             RULES[rule]->judge(&checker, states[rule]);
+        if (RULES[rule]->clear)
+            RULES[rule]->clear(states[rule]);
         suspects_clear(states[rule]);
         g_free(states[rule]);
     }

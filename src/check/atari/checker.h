@@ -37,6 +37,7 @@ typedef struct Rule {
     void (*observe)(Checker *checker, void *state, const Event *event);
     void (*end_field)(Checker *checker, void *state); /* may be NULL */
     void (*judge)(Checker *checker, void *state);
+    void (*clear)(void *state); /* may be NULL */
 } Rule;
 
 #define KIND(name) (1U << EVENT_##name)

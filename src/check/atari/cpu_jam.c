@@ -46,4 +46,4 @@ static void judge(Checker *checker, void *state)
     }
 }
 
-const Rule CPU_JAM_RULE = {"cpu-jam", sizeof(Suspects), KIND(JAM), observe, NULL, judge};
+const Rule CPU_JAM_RULE = {"cpu-jam", sizeof(Suspects), KIND(JAM), observe, NULL, .judge = judge};

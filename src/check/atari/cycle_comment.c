@@ -112,7 +112,7 @@ static void warn(Checker *checker, const Counts *counts, const Remark *remark)
 
 static void judge(Checker *checker, void *state)
 {
-    g_autofree uint8_t *crossings = crossed(checker, state);
+    const uint8_t *crossings = crossed(checker, state);
     /* The comments in a compiler's output are not its user's to correct. */
     if (program_is_generated(checker->target->program))
         return;
@@ -129,4 +129,9 @@ static void judge(Checker *checker, void *state)
     }
 }
 
-const Rule CYCLE_COMMENT_RULE = {CYCLE_COMMENT_RULE_NAME, sizeof(State), KIND(CROSSING), observe, NULL, judge};
+static void clear(void *state)
+{
+    g_free(((State *)state)->crossed);
+}
+
+const Rule CYCLE_COMMENT_RULE = {CYCLE_COMMENT_RULE_NAME, sizeof(State), KIND(CROSSING), observe, NULL, judge, clear};

@@ -155,9 +155,14 @@ static void judge(Checker *checker, void *data)
     for (int number = 1; number <= (int)state->tallies->len; number++)
         if (tally_at(state, number)->breaches)
             report_breach(checker, tally_at(state, number));
-    g_array_unref(state->tallies);
+}
+
+static void clear(void *data)
+{
+    State *state = data;
+    g_clear_pointer(&state->tallies, g_array_unref);
     g_free(state->tracer);
     g_free(state->first_tally);
 }
 
-const Rule EXPECTATION_RULE = {EXPECTATION_RULE_NAME, sizeof(State), KIND(VSYNC), observe, end_field, judge};
+const Rule EXPECTATION_RULE = {EXPECTATION_RULE_NAME, sizeof(State), KIND(VSYNC), observe, end_field, judge, clear};

@@ -219,4 +219,4 @@ static void judge(Checker *checker, void *data)
             judge_change(checker, length, usual, findings);
 }
 
-const Rule FRAME_LENGTH_RULE = {"frame-length", sizeof(State), KIND(VSYNC), observe, end_field, judge};
+const Rule FRAME_LENGTH_RULE = {"frame-length", sizeof(State), KIND(VSYNC), observe, end_field, .judge = judge};

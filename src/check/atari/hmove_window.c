@@ -66,4 +66,5 @@ static void judge(Checker *checker, void *data)
     try_suspects(checker, &((State *)data)->suspects, &(Trial){BEND_DEFER_MOTION, NULL, convict, NULL});
 }
 
-const Rule HMOVE_WINDOW_RULE = {"hmove-window", sizeof(State), KIND(HMOVE) | KIND(MOTION), observe, NULL, judge};
+const Rule HMOVE_WINDOW_RULE = {"hmove-window", sizeof(State), KIND(HMOVE) | KIND(MOTION),
+                                observe,        NULL,          .judge = judge};

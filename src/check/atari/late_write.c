@@ -103,4 +103,4 @@ static void judge(Checker *checker, void *data)
     try_suspects(checker, data, &(Trial){BEND_WRITE_EARLY, NULL, convict, data});
 }
 
-const Rule LATE_WRITE_RULE = {"late-write", sizeof(State), KIND(TEAR), observe, NULL, judge};
+const Rule LATE_WRITE_RULE = {"late-write", sizeof(State), KIND(TEAR), observe, NULL, .judge = judge};

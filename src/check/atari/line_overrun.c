@@ -141,4 +141,4 @@ static void judge(Checker *checker, void *data)
 }
 
 const Rule LINE_OVERRUN_RULE = {"line-overrun", sizeof(State), KIND(WSYNC) | KIND(TIMER_READ),
-                                observe,        end_field,     judge};
+                                observe,        end_field,     .judge = judge};

@@ -129,4 +129,4 @@ static void judge(Checker *checker, G_GNUC_UNUSED void *state)
         try_candidates(checker, candidates, count);
 }
 
-const Rule MISSING_HASH_RULE = {"missing-hash", sizeof(Suspects), 0, NULL, NULL, judge};
+const Rule MISSING_HASH_RULE = {"missing-hash", sizeof(Suspects), 0, NULL, NULL, .judge = judge};

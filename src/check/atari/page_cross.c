@@ -343,5 +343,5 @@ const Rule PAGE_CROSS_RULE = {
     KIND(CROSSING) | KIND(TIA_WRITE) | KIND(WSYNC) | KIND(TEAR) | KIND(MOTION) | KIND(TIMER_READ),
     observe,
     end_field,
-    judge,
+    .judge = judge,
 };

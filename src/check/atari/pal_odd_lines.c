@@ -24,4 +24,4 @@ static void judge(Checker *checker, void *state)
     }
 }
 
-const Rule PAL_ODD_LINES_RULE = {"pal-odd-lines", sizeof(Suspects), KIND(VSYNC), observe, NULL, judge};
+const Rule PAL_ODD_LINES_RULE = {"pal-odd-lines", sizeof(Suspects), KIND(VSYNC), observe, NULL, .judge = judge};

@@ -75,4 +75,4 @@ static void judge(Checker *checker, void *state)
 }
 
 const Rule STACK_COLLISION_RULE = {"stack-collision", sizeof(State), KIND(STACK_READ) | KIND(STACK_DAMAGE),
-                                   observe,           NULL,          judge};
+                                   observe,           NULL,          .judge = judge};

@@ -37,4 +37,4 @@ static void judge(Checker *checker, G_GNUC_UNUSED void *state)
     }
 }
 
-const Rule START_BANK_RULE = {"start-bank", sizeof(Suspects), 0, NULL, NULL, judge};
+const Rule START_BANK_RULE = {"start-bank", sizeof(Suspects), 0, NULL, NULL, .judge = judge};

@@ -49,4 +49,4 @@ static void judge(Checker *checker, void *state)
     try_suspects(checker, state, &(Trial){BEND_NO_STRAY, fields, convict, NULL});
 }
 
-const Rule STRAY_ACCESS_RULE = {"page-cross", sizeof(Suspects), KIND(STRAY_ACCESS), observe, NULL, judge};
+const Rule STRAY_ACCESS_RULE = {"page-cross", sizeof(Suspects), KIND(STRAY_ACCESS), observe, NULL, .judge = judge};

@@ -157,4 +157,4 @@ static void judge(Checker *checker, void *data)
 }
 
 const Rule TIMER_OVERRUN_RULE = {"timer-overrun", sizeof(State), KIND(TIMER_SET) | KIND(TIMER_READ),
-                                 observe,         NULL,          judge};
+                                 observe,         NULL,          .judge = judge};

@@ -177,4 +177,4 @@ static void judge(Checker *checker, void *state)
     }
 }
 
-const Rule UNDRIVEN_READ_RULE = {"undriven-read", sizeof(State), KIND(TIA_READ), observe, NULL, judge};
+const Rule UNDRIVEN_READ_RULE = {"undriven-read", sizeof(State), KIND(TIA_READ), observe, NULL, .judge = judge};

@@ -188,4 +188,4 @@ static void judge(Checker *checker, void *data)
     judge_parts(checker, state, 0, PART_COUNT);
 }
 
-const Rule UNINITIALISED_RULE = {"uninitialised", sizeof(State), KIND(UNSET_READ), observe, NULL, judge};
+const Rule UNINITIALISED_RULE = {"uninitialised", sizeof(State), KIND(UNSET_READ), observe, NULL, .judge = judge};

@@ -38,4 +38,4 @@ static void judge(Checker *checker, void *data)
     }
 }
 
-const Rule VSYNC_LENGTH_RULE = {"vsync-length", sizeof(State), KIND(VSYNC), observe, NULL, judge};
+const Rule VSYNC_LENGTH_RULE = {"vsync-length", sizeof(State), KIND(VSYNC), observe, NULL, .judge = judge};
