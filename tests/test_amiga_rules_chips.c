@@ -226,6 +226,7 @@ static void expect_comments_are_enforced(G_GNUC_UNUSED void **state)
     ASSERT_DEMOS(
         {"early in the line", "", " TOP| nop ; rastertime: expect cycle 0-80, lines 313"},
         {"not so late", "error expectation:HERE", " TOP| nop ; HERE rastertime: expect cycle 200-300"},
+        {"spelt out", "error expectation:HERE", " TOP| dc.w $4e71 ; HERE rastertime: expect cycle 200-300"},
         {"on data", "warning expectation:HERE", " TOP", .code = " dc.w 0 ; HERE rastertime: expect cycle 0-80"},
         {"lines", "error expectation:HERE", " TOP ; HERE rastertime: expect lines 263"});
 }

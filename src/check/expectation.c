@@ -153,7 +153,15 @@ static bool find_instruction(Expectation *expectation, const Program *program)
         }
     }
     expectation->instruction = site;
-    return site && site->kind == LINE_INSTRUCTION;
+    /* Amiga sources spell out in `dc.w` what their assembler would optimise or refuse. */
+    bool is_amiga = program_platform(program) == PLATFORM_AMIGA500;
+    return site && (site->kind == LINE_INSTRUCTION || (is_amiga && site->kind == LINE_DATA));
+}
+
+void expectation_warn_of_data(const Expectation *expectation, Report *report)
+{
+    report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, line_place(expectation->line),
+               "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
 }
 
 GArray *expectations_of(const Program *program, Report *report)
@@ -167,8 +175,7 @@ GArray *expectations_of(const Program *program, Report *report)
         if (expectation.kind != EXPECT_CYCLE || find_instruction(&expectation, program))
             g_array_append_val(kept, expectation);
         else
-            report_add(report, EXPECTATION_RULE_NAME, SEVERITY_WARNING, line_place(expectation.line),
-                       "`expect cycle` is not checked here, as it is neither on an instruction nor just before one");
+            expectation_warn_of_data(&expectation, report);
     }
     return kept;
 }

@@ -29,6 +29,8 @@ GArray *expectations_read(const SourceLine *const *lines, size_t count, Report *
 
 /* Those of a whole program. One of a cycle that belongs to no instruction is left out, with a warning. */
 GArray *expectations_of(const Program *program, Report *report);
+/* That warning. On the Amiga, data gets it only if it turns out not to run. */
+void expectation_warn_of_data(const Expectation *expectation, Report *report);
 
 /* A rate is also met within 2%, so that 60 stands for 59.92 and 25 for 24.96. */
 bool expectation_holds(const Expectation *expectation, double measured);

@@ -80,6 +80,14 @@ static void judge_rate(AmigaChecker *checker, const Expectation *expectation)
                 report_number(checker->report, loop->passes), report_number(checker->report, loop->frames));
 }
 
+static bool is_idle_data(const AmigaChecker *checker, const Expectation *expectation)
+{
+    bool is_idle = expectation->kind == EXPECT_CYCLE && expectation->instruction->kind == LINE_DATA;
+    for (unsigned i = 0; is_idle && i < checker->map->studied->len; i++)
+        is_idle = g_array_index(checker->map->studied, Studied, i).address != site_of(checker, expectation);
+    return is_idle;
+}
+
 static void judge(AmigaChecker *checker, void *data)
 {
     FOR_EACH_TALLY(const Suspect, suspect, ((State *)data)->suspects) {
@@ -92,7 +100,9 @@ static void judge(AmigaChecker *checker, void *data)
     for (unsigned i = 0; i < checker->expectations->len; i++) {
         const Expectation *expectation = expectation_at(checker, i);
         int lines = beam_frame_lines(&checker->actual->board->amiga.beam);
-        if (expectation->kind == EXPECT_FPS)
+        if (is_idle_data(checker, expectation))
+            expectation_warn_of_data(expectation, checker->report);
+        else if (expectation->kind == EXPECT_FPS)
             judge_rate(checker, expectation);
         else if (expectation->kind == EXPECT_LINES && !expectation_holds(expectation, lines) &&
                  !expectation_holds(expectation, frame_lines(checker)))
