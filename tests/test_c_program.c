@@ -297,9 +297,22 @@ static void a_disk_runs_with_its_own_files(G_GNUC_UNUSED void **state)
     assert_rastertime_refuses("build main.c --data data -o game", "--data is for a disk");
 }
 
+static void a_cleaned_source_finds_the_same_headers(G_GNUC_UNUSED void **state)
+{
+    need_cross_compiler();
+    put("once.h", "#pragma once\nstruct once { int member; };\n");
+    put("maybe.h", "\n");
+    put("named.h", "#include \"once.h\"\n");
+    put("main.c", "#include \"once.h\"\n#define NAMED \"named.h\"\n#include NAMED\n"
+                  "#if !__has_include(\"maybe.h\")\n#error\n#endif\nint main(void) {\n\u00A0return 0; }\n");
+    g_autoptr(Program) program = load("main.c", &(LoadOptions){0});
+    assert_non_null(program_label_named(program, "main"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        source_test(a_cleaned_source_finds_the_same_headers),
         source_test(lines_and_inlined_functions_are_known),
         source_test(strip_leaves_out_symbols_and_lines),
         source_test(elf_from_another_toolchain_is_read),

@@ -10,7 +10,7 @@ enum { MAX_FILES = 4000 };
 
 typedef struct {
     Unit *unit;
-    GRegex *inclusion;
+    GRegex *header_name;
     GPtrArray *paths; /* absolute, in the order found */
     GHashTable *seen;
     bool needs_copies;
@@ -20,8 +20,15 @@ static bool troubles_gcc(GBytes *contents)
 {
     size_t size;
     const char *bytes = g_bytes_get_data(contents, &size);
-    return memchr(bytes, '\0', size) || bytes_find(bytes, size, "\x1A") || bytes_find(bytes, size, "\r\r\n") ||
-           bytes_find(bytes, size, "\xC2\xA0");
+    return memchr(bytes, '\0', size) || bytes_find(bytes, size, "\x1A") || bytes_find(bytes, size, "\r\r\n");
+}
+
+/* Code that is pasted from a web page is indented with no-break spaces. */
+static const char *after_indent(const char *line)
+{
+    while (*line == ' ' || *line == '\t' || g_str_has_prefix(line, "\xC2\xA0"))
+        line += *line == '\xC2' ? 2 : 1;
+    return line;
 }
 
 static void add_path(Walk *walk, const char *path)
@@ -32,23 +39,37 @@ static void add_path(Walk *walk, const char *path)
 }
 
 /* What is not found here, gcc may yet find, or will name. */
-static bool follow_line(Walk *walk, const char *includer, unsigned number, const char *line)
+static bool follow_name(Walk *walk, const char *includer, unsigned number, const char *name, bool is_included)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!strchr(line, '#') || !g_regex_match(walk->inclusion, line, 0, &match))
-        return true;
-    g_autofree char *name = g_match_info_fetch(match, 1);
     g_autofree char *near = project_find_nearby(walk->unit->project, name, includer);
     g_autofree char *far = project_find(walk->unit->project, name);
     const char *const found[] = {near, far};
     for (size_t i = 0; i < G_N_ELEMENTS(found); i++) {
         g_autoptr(GError) cause = NULL;
-        if (found[i] && !file_is_readable(found[i], MAX_SOURCE_BYTES, &cause))
+        bool is_readable = found[i] && file_is_readable(found[i], MAX_SOURCE_BYTES, &cause);
+        if (cause && is_included)
             return unit_error(walk->unit, includer, number, "%s", cause->message);
-        if (found[i] && walk->paths->len < MAX_FILES && project_admits(walk->unit->project, found[i], NULL))
+        if (is_readable && walk->paths->len < MAX_FILES && project_admits(walk->unit->project, found[i], NULL))
             add_path(walk, found[i]);
     }
     return true;
+}
+
+/* Any directive may name a header: a #define that is included later, or an #if with __has_include. */
+static bool follow_line(Walk *walk, const char *includer, unsigned number, const char *line)
+{
+    const char *code = after_indent(line);
+    walk->needs_copies |= memchr(line, '\xC2', (size_t)(code - line)) != NULL;
+    if (*code != '#')
+        return true;
+    bool is_included = g_str_has_prefix(code + 1 + strspn(code + 1, " \t"), "include"), follows = true;
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(walk->header_name, code, 0, &match); follows && g_match_info_matches(match);
+         g_match_info_next(match, NULL), is_included = false) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        follows = follow_name(walk, includer, number, name, is_included);
+    }
+    return follows;
 }
 
 static bool follow_file(Walk *walk, const char *path)
@@ -60,14 +81,6 @@ static bool follow_file(Walk *walk, const char *path)
         if (!follow_line(walk, path, i + 1, text->lines->pdata[i]))
             return false;
     return true;
-}
-
-/* Code that is pasted from a web page is indented with no-break spaces. */
-static const char *after_indent(const char *line)
-{
-    while (*line == ' ' || *line == '\t' || g_str_has_prefix(line, "\xC2\xA0"))
-        line += *line == '\xC2' ? 2 : 1;
-    return line;
 }
 
 static bool write_copy(Unit *unit, const char *path)
@@ -95,10 +108,10 @@ bool clean_copies_make(Unit *unit)
 {
     if (toolchain_owns(unit->toolchain, unit->path))
         return true;
-    g_autoptr(GRegex) inclusion = g_regex_new("^\\s*#\\s*include\\s*[\"<]([^\">]+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) header_name = g_regex_new("[\"<]([^\"<>]+)[\">]", G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Walk walk = {unit, inclusion, paths, seen, false};
+    Walk walk = {unit, header_name, paths, seen, false};
     add_path(&walk, unit->path);
     for (unsigned i = 0; i < paths->len; i++)
         if (!follow_file(&walk, paths->pdata[i]))
