@@ -68,9 +68,23 @@ static void a_failed_write_says_why(G_GNUC_UNUSED void **state)
     assert_false(file_replace(".", "x", 1, NULL));
 }
 
+static void a_file_saved_meanwhile_stops_all_replacing(G_GNUC_UNUSED void **state)
+{
+    put("one", "old");
+    put("two", "odd");
+    g_autoptr(GBytes) old = g_bytes_new_static("old", 3), new = g_bytes_new_static("new", 3);
+    const Replacement files[] = {{"one", new, .former = old}, {"two", new, .former = old}};
+    assert_false(files_replace(files, 2, NULL));
+    assert_holds("one", "old");
+    assert_holds("two", "odd");
+    assert_true(files_replace(files, 1, NULL));
+    assert_holds("one", "new");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        source_test(a_file_saved_meanwhile_stops_all_replacing),
         source_test(only_small_plain_files_are_read),
         source_test(replacing_keeps_mode_and_links),
         source_test(a_pipe_is_written_to),

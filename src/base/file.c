@@ -154,6 +154,14 @@ static bool write_draft(const Replacement *file, GPtrArray *drafts, GError **err
     return (stream && fill(stream, file)) || fail_with_errno(error, "write", file->path);
 }
 
+static bool is_unchanged(const Replacement *file, GError **error)
+{
+    if (!file->former)
+        return true;
+    g_autoptr(GBytes) now = file_read(file->path, g_bytes_get_size(file->former), NULL);
+    return (now && g_bytes_equal(now, file->former)) || fail(error, "%s was saved meanwhile; try again", file->path);
+}
+
 static bool replace_together(const GPtrArray *files, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(SignalHold) hold = signals_hold();
@@ -161,6 +169,8 @@ static bool replace_together(const GPtrArray *files, GError **error)
     bool succeeds = true;
     for (unsigned i = 0; succeeds && i < files->len; i++)
         succeeds = write_draft(files->pdata[i], drafts, error);
+    for (unsigned i = 0; succeeds && i < files->len; i++)
+        succeeds = is_unchanged(files->pdata[i], error);
     for (unsigned i = 0; i < drafts->len; i++) {
         const Replacement *file = files->pdata[i];
         g_autofree char *target = follow_links(file->path);

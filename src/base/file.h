@@ -16,6 +16,7 @@ typedef struct {
     GBytes *bytes;
     Spool *spool;   /* in place of `bytes` */
     bool is_source; /* it cannot be made again, so write protection counts and we wait for the disk */
+    GBytes *former; /* if not NULL, what it must still hold at the last moment: an editor may have saved it */
 } Replacement;
 
 /* Replaces each file atomically, keeping its owner, its permissions and any link that leads to it. None is touched

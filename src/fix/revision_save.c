@@ -39,7 +39,7 @@ bool revision_save(const Revision *revision, GError **error)
     for (unsigned i = 0; i < documents->len; i++)
         if (document_is_edited(documents->pdata[i]))
             files[i] = (Replacement){document_path(documents->pdata[i]), document_bytes(documents->pdata[i], NULL),
-                                     .is_source = true};
+                                     .is_source = true, .former = document_original(documents->pdata[i])};
     g_autoptr(GError) cause = NULL;
     if (!files_replace(files, documents->len, &cause))
         explain_failure(documents, files, cause, error);
