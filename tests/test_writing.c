@@ -181,6 +181,8 @@ static void trouble_with_standard_output_is_told_truly(G_GNUC_UNUSED void **stat
     g_auto(Ran) ran = run_in_project("\"$1\" run game.asm --gif a --frames 9; exec > >(cmp - a && echo same >&2)",
                                      "run game.asm --gif - --frames 9");
     assert_string_equal(ran.err, "same\n");
+    g_auto(Ran) both = run_in_project("exec >/dev/null", "run game.asm --ram - --hash --frames 9");
+    assert_int_equal(strlen(both.err), strlen("0123456789abcdef\n"));
 }
 
 /* The finding is what it writes to the pipe. */

@@ -211,7 +211,7 @@ static Status run_target(const Target *target, const Arguments *arguments, const
     if (!save(outputs, machine, &recording, &error))
         status = complain_of(error);
     else if (outputs->hashing)
-        printf("%016" PRIx64 "\n", recording.hash);
+        fprintf(is_piped ? stderr : stdout, "%016" PRIx64 "\n", recording.hash);
     else if (!writes_a_file(outputs) && !recording.stop_frame)
         print_summary(target, &recording);
     machine->free(machine);
