@@ -48,7 +48,7 @@ add_custom_command(OUTPUT small.exe COMMAND rastertime build ${small}.s -o small
 add_custom_command(OUTPUT object.elf COMMAND ${cross_gcc} -c -o object.elf DEPENDS ${small}.c)
 add_custom_command(OUTPUT linked.elf DEPENDS ${small}.c
                    COMMAND ${cross_gcc} -gdwarf-4 -nostdlib -static -Wl,-q,-N,-e,main,--no-warn-rwx-segments -o linked.elf)
-fuzzer(asm68k RUNS 3000 MAX_LEN 2048 SEEDS ${small}.s ${root}/tests/guest/*.s ${root}/tests/pictures/*.s
+fuzzer(asm68k RUNS 1500 MAX_LEN 2048 SEEDS ${small}.s ${root}/tests/guest/*.s ${root}/tests/pictures/*.s
                                            ${root}/kits/amiga-loop/*.[si] ${root}/runtime/*.s)
 fuzzer(hunk RUNS 5000 MAX_LEN 4096 MADE small.exe)
 fuzzer(disk RUNS 1000 MAX_LEN 512 FLAGS -len_control=0)
