@@ -263,6 +263,17 @@ static void a_list_in_loflist_is_shown(void **state)
     " CALL 666\n move.l d0,a3\n move.l d0,a0\n moveq #56,d0\n CALL 654\n move.l d0,a2\n move.l a2,a1\n"                \
     " STRING '" name "',a0\n moveq #0,d0\n CALL 444\n ASSURE eq\n move.l a2,a1\n"
 
+/* The list raises the copper's request, which shows whether it still runs a frame later. */
+#define RUNS_AGAIN " CALL 270\n CALL 270\n move.w #4,$dff09c\n CALL 270\n CALL 270\n btst #2,$dff01f\n"
+
+static void a_list_in_cop2lc_stays_while_interrupts_are_off(void **state)
+{
+    (void)state;
+    assert_passes(" OPEN 'graphics.library'\n move.w #$4000,$dff09a\n move.l #list,$dff084\n" RUNS_AGAIN " ASSURE ne\n"
+                  " move.w #$c000,$dff09a\n" RUNS_AGAIN " ASSURE eq\n",
+                  " section chip,data_c\nlist dc.w $9c,$8004,$ffff,$fffe\n");
+}
+
 static void devices_do_what_clears_the_way(void **state)
 {
     (void)state;
@@ -434,6 +445,7 @@ int main(void)
         source_test(servers_run_by_priority_and_can_signal),
         source_test(handlers_get_paula_and_cia_interrupts),
         source_test(a_list_in_loflist_is_shown),
+        source_test(a_list_in_cop2lc_stays_while_interrupts_are_off),
         source_test(devices_do_what_clears_the_way),
         source_test(dos_reads_seeks_and_examines),
         source_test(dos_stays_inside_the_folder_and_writes_nothing),

@@ -1,5 +1,6 @@
 /* Reads and writes of the custom registers. */
 #include "amiga/chips.h"
+#include "amiga/inherited.h"
 
 enum {
     INT_AUDIO = INT_AUD0 | INT_AUD1 | INT_AUD2 | INT_AUD3,
@@ -46,7 +47,7 @@ static void write_dmacon(Board *board, uint16_t value, Writer writer)
     Amiga *amiga = &board->amiga;
     dma_settle(board);
     unsigned were_on = channels_on(amiga->dmacon);
-    amiga->inherits_sprite_dma &= !(value & DMACON_SPREN);
+    inherited_follow_dmacon(amiga, value);
     amiga->dmacon = set_or_clear(amiga->dmacon, value) & DMACON_WRITABLE;
     unsigned switched = were_on ^ channels_on(amiga->dmacon);
     if (switched & DMACON_AUDIO) {
@@ -119,7 +120,7 @@ static void write_sprite(Board *board, unsigned reg, uint16_t value, Writer writ
         dma_settle(board);
     if (reg < SPR0POS) {
         write_pointer(&amiga->sprites.pointers[(reg - SPR0PTH) / 4], reg, value);
-        if (amiga->inherits_sprite_dma)
+        if (inherited_sprite_dma_is_due(amiga))
             write_dmacon(board, SETCLR | DMACON_SPREN, writer);
         return;
     }
@@ -166,6 +167,14 @@ static void note_aga_write(Amiga *amiga, unsigned reg, uint16_t value, Writer wr
         amiga->aga = (AgaWrite){true, writer == WRITER_COPPER, (uint16_t)reg, value, amiga->copper.pc - 4};
 }
 
+static void write_copper_location(Amiga *amiga, unsigned reg, uint16_t value, Writer writer)
+{
+    uint32_t first_list = amiga->copper.locations[0];
+    write_pointer(&amiga->copper.locations[reg >= COP2LCH], reg, value);
+    if (writer == WRITER_CPU)
+        inherited_follow_copper_location(amiga, reg, first_list);
+}
+
 static void write_single(Board *board, unsigned reg, uint16_t value, Writer writer)
 {
     Amiga *amiga = &board->amiga;
@@ -182,7 +191,7 @@ static void write_single(Board *board, unsigned reg, uint16_t value, Writer writ
     case COP1LCH:
     case COP1LCL:
     case COP2LCH:
-    case COP2LCL: write_pointer(&amiga->copper.locations[reg >= COP2LCH], reg, value); break;
+    case COP2LCL: write_copper_location(amiga, reg, value, writer); break;
     case COPJMP1:
     case COPJMP2: copper_jump(board, reg == COPJMP2, amiga->chips_hpos); break;
     case DIWSTRT:

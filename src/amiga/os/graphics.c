@@ -48,7 +48,7 @@ void graphics_vertical_blank(System *system)
         set_copper_move(system, 0, COP2LCH, list >> 16);
         set_copper_move(system, 1, COP2LCL, list);
         set_copper_move(system, 2, COPJMP2, 0);
-    } else if (system->state->shows_own_list) {
+    } else if (guest_word(system, OS_COPPER_LIST + 8) == COPJMP2) {
         show_blank_screen(system);
     }
     system->state->shows_own_list = is_own;
