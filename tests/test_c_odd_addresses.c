@@ -165,6 +165,8 @@ static void what_is_known_to_be_even_is_left_alone(G_GNUC_UNUSED void **state)
         g_autofree char *result = rewritten(cases[i][0], cases[i][1]);
         assert_string_equal(result, cases[i][1]);
     }
+    g_autofree char *named = rewritten("(mem:SI (reg:SI 8 %a0) [1 MEM[(member *)p]+0 S4 A16])", "\ttst.l (%a0)");
+    assert_string_equal(named, "\ttst.l (%a0)\n");
     g_autofree char *mixed = rewritten(ALIGNED("a1") UNALIGNED("a0"), "\tmove.l (%a0),(%a1)");
     assert_true(g_str_has_suffix(mixed, "\tmove.l (%sp)+,(%a1)\n"));
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MEMORY_START "(mem"
+
 enum { FIRST_ADDRESS_REGISTER = 8, FRAME_POINTER = 14, STACK_POINTER = 15, WORD_BITS = 16 };
 
 unsigned registers_in(const char *text, size_t length)
@@ -39,13 +41,22 @@ static RtlMemory read_memory(const char *start, const char *end)
     return memory;
 }
 
+/* The text also quotes the source's own names, as in "MEM[(member *)p]". */
+static const char *find_memory(const char *text)
+{
+    const char *at = strstr(text, MEMORY_START);
+    while (at && at[strlen(MEMORY_START)] != ':' && at[strlen(MEMORY_START)] != '/')
+        at = strstr(at + 1, MEMORY_START);
+    return at;
+}
+
 RtlInsn rtl_read(const char *text)
 {
     RtlInsn insn = {0};
     /* The notes that follow the pattern describe values, not accesses. */
     const char *notes = strstr(text, "|     (expr_list"), *end = notes ? notes : text + strlen(text);
-    for (const char *at = strstr(text, "(mem"), *next; at && at < end; at = next) {
-        next = strstr(at + 1, "(mem");
+    for (const char *at = find_memory(text), *next; at && at < end; at = next) {
+        next = find_memory(at + 1);
         RtlMemory memory = read_memory(at, next && next < end ? next : end);
         if (insn.count < MAX_RTL_MEMORIES)
             insn.memories[insn.count++] = memory;
