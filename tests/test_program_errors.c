@@ -113,6 +113,29 @@ static void source_for_acme_is_named(G_GNUC_UNUSED void **state)
                           "main.asm is source for the ACME assembler");
 }
 
+static void utf16_without_its_mark_is_named(G_GNUC_UNUSED void **state)
+{
+    static const char *const encodings[] = {"UTF-16LE", "UTF-16BE"};
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        size_t size;
+        g_autofree char *wide =
+            g_convert("; игра\r\n" START " lda #1\r\n", -1, encodings[i], "UTF-8", NULL, &size, NULL);
+        put_bytes("main.asm", wide, size);
+        assert_refused("main.asm", "main.asm is UTF-16 text with no byte order mark");
+    }
+}
+
+static void a_rom_that_is_mostly_small_words_is_not_utf16(G_GNUC_UNUSED void **state)
+{
+    uint8_t rom[4096] = {0x4C, 0x00, 0xF0};
+    for (size_t at = 4; at < sizeof rom; at += 2)
+        rom[at] = (uint8_t)(at / 2 % 128);
+    rom[sizeof rom - 4] = 0x00;
+    rom[sizeof rom - 3] = 0xF0;
+    put_bytes("game.bin", rom, sizeof rom);
+    program_free(load("game.bin", NULL));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -126,6 +149,8 @@ int main(void)
         source_test(a_missing_dasm_says_what_to_install),
         source_test(an_address_may_carry_its_bank_above_16_bits),
         source_test(source_for_acme_is_named),
+        source_test(utf16_without_its_mark_is_named),
+        source_test(a_rom_that_is_mostly_small_words_is_not_utf16),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,6 +43,31 @@ static bool refuse(GError **error, const char *path, const char *what)
     return fail(error, "%s is %s, not a program for the Atari 2600 or the Amiga", path, what);
 }
 
+/* Source is mostly ASCII, so every other byte is zero. So it is in a ROM's table of small words, but that has
+ * control characters too. */
+static bool is_unmarked_utf16(const char *bytes, size_t size, bool is_big_endian)
+{
+    size_t units = size / 2, legible = 0, letters = 0, line_ends = 0, controls = 0;
+    for (size_t i = 0; i < units; i++) {
+        char low = bytes[2 * i + is_big_endian];
+        if (bytes[2 * i + !is_big_endian] != 0)
+            continue;
+        legible += g_ascii_isgraph(low) || g_ascii_isspace(low);
+        controls += g_ascii_iscntrl(low) && !g_ascii_isspace(low);
+        letters += g_ascii_isalpha(low);
+        line_ends += low == '\n' || low == '\r';
+    }
+    return legible > units * 2 / 3 && letters > units / 16 && line_ends > units / 500 && controls <= 1 + units / 500;
+}
+
+bool identify_binary(const char *path, GBytes *contents, GError **error)
+{
+    size_t size;
+    const char *bytes = g_bytes_get_data(contents, &size);
+    return !(is_unmarked_utf16(bytes, size, false) || is_unmarked_utf16(bytes, size, true)) ||
+           fail(error, "%s is UTF-16 text with no byte order mark; save it as UTF-8, or with the mark", path);
+}
+
 bool identify_format(const char *path, GBytes *contents, GError **error)
 {
     size_t size;

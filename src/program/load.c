@@ -36,6 +36,8 @@ Program *program_load(const char *path, const LoadOptions *options, GError **err
         return NULL;
 
     g_autoptr(Text) text = text_new(contents);
+    if (!text && !identify_binary(path, contents, error))
+        return NULL;
     Platform platform = options->platform ? options->platform : identify_platform(path, text, options);
     if (text && platform == PLATFORM_AMIGA500) {
         g_clear_pointer(&text, text_free);
