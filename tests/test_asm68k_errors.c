@@ -33,9 +33,18 @@ static void errors_give_the_line_and_the_cause(G_GNUC_UNUSED void **state)
         {"m macro¦ nop", "main.s:1: error: this macro has no endm"},
         {" include \"gone.i\"¦ jsr x", "main.s:1: error: cannot find gone.i"},
         {" nop¦ assert *=0,\"too long\"", "main.s:2: error: the assertion fails: too long"},
+        {"a bra b¦ nop¦b rept (b-a)/2¦ nop¦ endr", "main.s:3: error: this needs its value at once, but that depends"},
+        {"a add.w #n,d0¦ offset *-a¦n ds.w 1", "main.s:2: error: this needs its value at once, but that depends"},
         {"a=1", "main.s assembles to no bytes"},
     };
     assert_examples_refused(examples, G_N_ELEMENTS(examples));
+}
+
+static void a_distance_that_stays_as_it_was_read_is_no_error(G_GNUC_UNUSED void **state)
+{
+    static const Example example = {" bra a¦ nop¦a dc.w 1,2¦b rept (b-a)/2¦ nop¦ endr",
+                                    "6002 4e71 0001 0002 4e71 4e71"};
+    assert_examples_assemble(&example, 1, NULL);
 }
 
 static void later_processors_are_named(G_GNUC_UNUSED void **state)
@@ -128,6 +137,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(errors_give_the_line_and_the_cause),
+        source_test(a_distance_that_stays_as_it_was_read_is_no_error),
         source_test(later_processors_are_named),
         source_test(one_run_reports_several_errors),
         source_test(runaways_are_refused),

@@ -158,10 +158,21 @@ static void our_comments_change_no_byte(G_GNUC_UNUSED void **state)
     assert_examples_assemble(&example, 1, NULL);
 }
 
+static void our_comments_count_in_an_empty_section(G_GNUC_UNUSED void **state)
+{
+    g_autoptr(Program) program =
+        assemble_lines(" section a,code¦; rastertime: expect fps 25¦ section b,code¦ moveq #0,d0", (LoadOptions){0});
+    size_t count;
+    const SourceLine *const *annotations = program_annotations(program, &count);
+    assert_int_equal(count, 1);
+    assert_int_equal(annotations[0]->number, 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         source_test(our_comments_change_no_byte),
+        source_test(our_comments_count_in_an_empty_section),
         source_test(the_content_decides_the_machine),
         source_test(a_source_with_asm_ones_bookmarks_is_read_as_asm_one_would),
         source_test(sections_become_hunks),

@@ -53,7 +53,7 @@ static bool is_defined(Assembler *as, const char **cursor, bool as_macro)
 static bool texts_match(Assembler *as, const char **cursor)
 {
     g_autofree char *first = scan_text(cursor);
-    if (!scan_comma(cursor))
+    if (!scan_spaced_comma(cursor))
         return asm_expected(as, "a comma and a second string", *cursor);
     g_autofree char *second = scan_text(cursor);
     return g_str_equal(first, second);
@@ -62,12 +62,12 @@ static bool texts_match(Assembler *as, const char **cursor)
 static bool holds(Assembler *as, Test test, const char **cursor)
 {
     switch (test) {
-    case IF_NONZERO: return parse_constant(as, cursor) != 0;
-    case IF_ZERO: return parse_constant(as, cursor) == 0;
-    case IF_POSITIVE: return parse_constant(as, cursor) > 0;
-    case IF_NOT_NEGATIVE: return parse_constant(as, cursor) >= 0;
-    case IF_NEGATIVE: return parse_constant(as, cursor) < 0;
-    case IF_NOT_POSITIVE: return parse_constant(as, cursor) <= 0;
+    case IF_NONZERO: return parse_condition(as, cursor) != 0;
+    case IF_ZERO: return parse_condition(as, cursor) == 0;
+    case IF_POSITIVE: return parse_condition(as, cursor) > 0;
+    case IF_NOT_NEGATIVE: return parse_condition(as, cursor) >= 0;
+    case IF_NEGATIVE: return parse_condition(as, cursor) < 0;
+    case IF_NOT_POSITIVE: return parse_condition(as, cursor) <= 0;
     case IF_DEFINED:
     case IF_UNDEFINED: return is_defined(as, cursor, false) == (test == IF_DEFINED);
     case IF_MACRO:
@@ -75,7 +75,7 @@ static bool holds(Assembler *as, Test test, const char **cursor)
     case IF_SAME:
     case IF_DIFFERENT: return texts_match(as, cursor) == (test == IF_SAME);
     case IF_BLANK:
-    case IF_NOT_BLANK: return (ends_field(*cursor) || **cursor == '*') == (test == IF_BLANK);
+    case IF_NOT_BLANK: return ends_field(*cursor) == (test == IF_BLANK);
     default: return test == IF_ALWAYS;
     }
 }
@@ -201,7 +201,7 @@ static void follow_incdir(Assembler *as, Statement *statement)
     do {
         g_autofree char *folder = scan_text(&statement->cursor);
         input_add_folder(as, folder);
-    } while (scan_comma(&statement->cursor) && !as->stopped);
+    } while (scan_spaced_comma(&statement->cursor) && !as->stopped);
 }
 
 static void follow_end(Assembler *as, G_GNUC_UNUSED Statement *statement)
@@ -228,7 +228,7 @@ static void follow_opt(Assembler *as, Statement *statement)
         g_autofree char *option = scan_text(&statement->cursor);
         g_autofree char *lower = g_ascii_strdown(option, -1);
         dialect_apply_option(&as->dialect, lower);
-    } while (scan_comma(&statement->cursor));
+    } while (scan_spaced_comma(&statement->cursor));
 }
 
 /* machine 68010 | machine mc68010 | mc68010 */

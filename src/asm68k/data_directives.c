@@ -171,7 +171,9 @@ static void align(Assembler *as, const Statement *statement, int32_t multiple, i
     }
     Expression filler = constant(with_nops ? NOP_OPCODE : 0);
     this_line(as)->kind = LINE_FILL;
-    segment_add_quantity(as, ITEM_ALIGN, 2, (Quantity){.count = constant(MAX(multiple, 1)), .value = filler});
+    /* vasm aligns a label on the line with zeros. */
+    Expression padding = statement->fields.label.length > 0 ? constant(0) : filler;
+    segment_add_quantity(as, ITEM_ALIGN, 2, (Quantity){.count = constant(MAX(multiple, 1)), .value = padding});
     statement_place_label(as, &statement->fields);
     if (beyond % 2 == 1)
         segment_add_quantity(as, ITEM_BLOCK, 1, (Quantity){.count = constant(beyond)});
@@ -214,7 +216,7 @@ static void follow_rorg(Assembler *as, Statement *statement)
 static void follow_incbin(Assembler *as, Statement *statement)
 {
     g_autofree char *name = scan_text(&statement->cursor);
-    size_t skipped = scan_comma(&statement->cursor) ? (uint32_t)parse_constant(as, &statement->cursor) : 0;
+    size_t skipped = scan_spaced_comma(&statement->cursor) ? (uint32_t)parse_constant(as, &statement->cursor) : 0;
     size_t most = scan_comma(&statement->cursor) ? (uint32_t)parse_constant(as, &statement->cursor) : 0;
     const SourceFile *file = input_find(as, name);
     size_t size = 0;
@@ -232,7 +234,8 @@ static void follow_assert(Assembler *as, Statement *statement)
     Quantity assertion = {.value = parse_expression(as, &statement->cursor)};
     g_autofree char *message = scan_comma(&statement->cursor) ? scan_text(&statement->cursor)
                                                               : g_strndup(start, (size_t)(statement->cursor - start));
-    assertion.message = arena_string(as->scratch, message, strlen(message));
+    g_autofree char *whole = g_strconcat("the assertion fails: ", message, NULL);
+    assertion.message = arena_string(as->scratch, whole, strlen(whole));
     segment_add_quantity(as, ITEM_ASSERTION, 0, assertion);
 }
 

@@ -86,7 +86,7 @@ static void emit_item(Assembler *as, const Item *item, uint8_t *bytes)
         memcpy(bytes, instruction_encode(as, item).bytes, item->size);
     } else if (item->kind == ITEM_ASSERTION) {
         if (value_number(as, evaluate_offsets(as, item->quantity->value)) == 0)
-            asm_error(as, "the assertion fails: %s", item->quantity->message);
+            asm_error(as, "%s", item->quantity->message);
     } else {
         layout_item(as, item);
         if (item->kind != ITEM_LABEL && item->kind != ITEM_ORIGIN)
@@ -133,8 +133,8 @@ static void emit_segment(Assembler *as, Segment *segment)
         g_byte_array_unref(section->bytes);
         section->bytes = g_byte_array_new_take(g_steal_pointer(&bytes), segment->size);
     }
-    if (section)
-        g_ptr_array_extend(section->annotations, segment->annotations, NULL, NULL);
+    /* A section that is left out for being empty may still have comments that speak of the whole program. */
+    g_ptr_array_extend(section ? section->annotations : as->early_annotations, segment->annotations, NULL, NULL);
 }
 
 static void emit_symbol(Assembler *as, Symbol *symbol)

@@ -115,6 +115,8 @@ static Value operate(Assembler *as, NodeKind kind, Value left, Value right)
 {
     if (left.base == &as->unknown || right.base == &as->unknown)
         return (Value){.base = &as->unknown, .from_labels = true};
+    if (kind == NODE_FROM_BASE)
+        return value_is_absolute(left) && !value_is_absolute(right) ? left : operate(as, NODE_SUBTRACT, left, right);
     if (kind == NODE_ADD)
         return add(as, left, right);
     if (kind == NODE_SUBTRACT && !undefined_in(right))

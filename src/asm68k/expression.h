@@ -36,6 +36,7 @@ typedef enum {
     NODE_UNEQUAL,
     NODE_BOTH,
     NODE_EITHER,
+    NODE_FROM_BASE, /* for BASEREG: a subtraction, unless the first operand turns out to be a plain number */
 } NodeKind;
 
 struct Node {
@@ -105,8 +106,11 @@ static inline double expression_real(Expression expression)
 
 /* After an error it gives 0. */
 Expression parse_expression(Assembler *as, const char **cursor);
-/* For what must be known when its line is read. A label counts as its offset so far. */
+/* For what must be known when its line is read. A label counts as its offset so far, and it is an error if the value
+ * is another once sizes are final. */
 int32_t parse_constant(Assembler *as, const char **cursor);
+/* The same without that error, since vasm too decides a condition by the sizes so far. */
+int32_t parse_condition(Assembler *as, const char **cursor);
 /* A number of up to 64 bits, if the cursor is at one. */
 bool scan_number(const char **cursor, uint64_t *number);
 Expression expression_combine(Assembler *as, NodeKind kind, Expression left, Expression right);

@@ -205,7 +205,20 @@ Expression parse_expression(Assembler *as, const char **cursor)
     return as->line_failed ? constant(0) : expression;
 }
 
-int32_t parse_constant(Assembler *as, const char **cursor)
+int32_t parse_condition(Assembler *as, const char **cursor)
 {
     return value_number(as, evaluate_offsets(as, parse_expression(as, cursor)));
+}
+
+int32_t parse_constant(Assembler *as, const char **cursor)
+{
+    Expression expression = parse_expression(as, cursor);
+    Value value = evaluate_offsets(as, expression);
+    if (value.from_labels && value_is_absolute(value)) {
+        Quantity assertion = {.value = expression_combine(as, NODE_EQUAL, expression, constant(value.number)),
+                              .message = "this needs its value at once, but that depends on the size of an "
+                                         "instruction or a block above, which is not known until later"};
+        segment_add_quantity(as, ITEM_ASSERTION, 0, assertion);
+    }
+    return value_number(as, value);
 }

@@ -102,7 +102,7 @@ static void parse_displacement(Assembler *as, const char **cursor, Operand *oper
 static void apply_base(Assembler *as, Operand *operand)
 {
     if (as->based_registers & 1 << operand->reg && operand->expression.node)
-        operand->expression = expression_combine(as, NODE_SUBTRACT, operand->expression, as->bases[operand->reg]);
+        operand->expression = expression_combine(as, NODE_FROM_BASE, operand->expression, as->bases[operand->reg]);
     else
         operand->small_data = as->small_data && operand->reg == as->near_register;
 }

@@ -55,6 +55,16 @@ static inline bool scan_comma(const char **cursor)
     return true;
 }
 
+/* After a name or a string in a directive, as opposed to an expression, vasm lets spaces stand before it too. */
+static inline bool scan_spaced_comma(const char **cursor)
+{
+    const char *at = skip_spaces(*cursor);
+    bool found = scan_comma(&at);
+    if (found)
+        *cursor = at;
+    return found;
+}
+
 /* The backquote is Asm-One's. */
 static inline bool is_quote(char character)
 {

@@ -59,11 +59,11 @@ static void follow_section(Assembler *as, Statement *statement)
     g_autofree char *name = scan_text(cursor);
     HunkKind kind = HUNK_CODE;
     MemoryType memory = MEMORY_ANY;
-    if (scan_comma(cursor)) {
+    if (scan_spaced_comma(cursor)) {
         const char *start = *cursor;
         if (!read_type(scan_name(cursor), &kind, &memory))
             asm_expected(as, "code, data or bss, perhaps with _c or _f,", start);
-        if (scan_comma(cursor))
+        if (scan_spaced_comma(cursor))
             memory = parse_memory(as, cursor);
     }
     enter_section(as, statement, name, kind, memory);
@@ -86,8 +86,21 @@ static void set_origin(Assembler *as, const Statement *statement, int32_t addres
     statement_place_label(as, &statement->fields);
 }
 
+/* `org *+n` sets no origin. It skips n bytes. */
+static void skip_bytes(Assembler *as, Statement *statement)
+{
+    statement_place_label(as, &statement->fields);
+    this_line(as)->kind = LINE_FILL;
+    segment_add_quantity(as, ITEM_BLOCK, 1, (Quantity){.count = parse_expression(as, &statement->cursor)});
+}
+
 static void follow_org(Assembler *as, Statement *statement)
 {
+    if (g_str_has_prefix(statement->cursor, "*+")) {
+        statement->cursor += strlen("*+");
+        skip_bytes(as, statement);
+        return;
+    }
     int32_t address = parse_constant(as, &statement->cursor);
     if (!as->segment || as->segment->from_org || as->segment->offsets_only) {
         leave_section(as);

@@ -25,7 +25,9 @@ static void follow_equ(Assembler *as, Statement *statement)
 {
     Expression value = parse_expression(as, &statement->cursor);
     asm_end_operands(as, statement->cursor);
-    define(as, &statement->fields, (SymbolKind)statement->variant, value);
+    const Symbol *symbol = define(as, &statement->fields, (SymbolKind)statement->variant, value);
+    if (symbol && (symbol == as->structure_offset || symbol == as->structure_offset_alias))
+        as->structure_offset->expression = as->structure_offset_alias->expression = symbol->expression;
 }
 
 static void follow_equr(Assembler *as, Statement *statement)
@@ -40,7 +42,11 @@ static void follow_equr(Assembler *as, Statement *statement)
 static void follow_reg(Assembler *as, Statement *statement)
 {
     uint16_t mask = 0;
-    if (!ends_field(statement->cursor) && !scan_register_list(as, &statement->cursor, &mask)) {
+    /* Unlike one in an instruction, this list may have spaces in it. */
+    g_auto(GStrv) parts = g_regex_split_simple("[ \\t]*([-/])[ \\t]*", statement->cursor, G_REGEX_RAW, 0);
+    g_autofree char *joined = g_strjoinv("", parts);
+    const char *list = joined;
+    if (!ends_field(list) && !scan_register_list(as, &list, &mask)) {
         scan_character(&statement->cursor, '#');
         mask = (uint16_t)parse_constant(as, &statement->cursor);
     }
@@ -117,7 +123,7 @@ static void follow_cargs(Assembler *as, Statement *statement)
     for (Fields fields = {0}; parse_name(as, cursor, &fields.label);) {
         define(as, &fields, SYMBOL_EQUATE, offset);
         offset = expression_combine(as, NODE_ADD, offset, constant(scan_width(cursor) == 4 ? 4 : 2));
-        if (!scan_comma(cursor))
+        if (!scan_spaced_comma(cursor))
             break;
     }
 }
@@ -126,7 +132,7 @@ static void follow_binding(Assembler *as, Statement *statement)
 {
     for (Word name; parse_name(as, &statement->cursor, &name);) {
         symbol_mention(as, name)->binding = (Binding)statement->variant;
-        if (!scan_comma(&statement->cursor))
+        if (!scan_spaced_comma(&statement->cursor))
             break;
     }
 }
