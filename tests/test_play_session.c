@@ -161,6 +161,21 @@ static void input_replays_until_the_player_takes_over(G_GNUC_UNUSED void **state
     assert_string_equal(text->str, "bw@5-30\nright@10-20\nfire@21\nuntil@30\n");
 }
 
+/* A recording's switches stay as it left them, for play to go on from there. */
+static void a_switch_that_the_input_lets_go_stays_off(G_GNUC_UNUSED void **state)
+{
+    static const char *const ways[][2] = {{"bw@10-20", "bw@10-20\nuntil@30\n"},
+                                          {"bw@10-20,until@20", "bw@10-30\nuntil@30\n"}};
+    put_walkers();
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_autoptr(Session) session = begin("walker.asm", ways[i][0], false);
+        hold(session, 0, 30);
+        g_autoptr(GString) text = g_string_new(NULL);
+        input_script_write(session->input, 30, text);
+        assert_string_equal(text->str, ways[i][1]);
+    }
+}
+
 static void a_long_session_goes_back_to_any_frame(G_GNUC_UNUSED void **state)
 {
     put_walkers();

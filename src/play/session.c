@@ -174,9 +174,12 @@ static Controls controls_after(const Controls *before, const Gesture *gesture)
 static void record(Session *session, const Gesture *gesture)
 {
     unsigned frame = session->take->frame + 1;
-    Controls before = input_script_at(session->input, MAX(frame - 1, 1)), untouched = controls_let_go(&before);
-    Controls controls = controls_after(&before, gesture), foreseen = input_script_at(session->input, frame);
     bool replaying = session_is_replaying(session);
+    /* The input may end by putting a switch back. A recording, which ends with `until`, leaves them as they are. */
+    bool has_run_out = !replaying && input_script_until(session->input) < frame - 1;
+    Controls before = input_script_at(session->input, has_run_out ? frame : MAX(frame - 1, 1));
+    Controls untouched = controls_let_go(&before);
+    Controls controls = controls_after(&before, gesture), foreseen = input_script_at(session->input, frame);
     if (replaying && controls_equal(&controls, &untouched))
         return;
     if (replaying || !controls_equal(&controls, &foreseen))
