@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <jansson.h>
 #include <string.h>
+#include <zlib.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -179,6 +180,30 @@ static void a_page_is_the_same_each_time_and_small(G_GNUC_UNUSED void **state)
     assert_folder_holds(".", "bars.asm blit.s one.html two.html");
 }
 
+static void a_page_does_not_name_the_home_folder(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *home = g_get_current_dir();
+    assert_true(g_file_set_contents("play.txt", "fire@5\n", -1, NULL));
+    g_autofree char *line = g_strdup_printf("'HOME=%s' '" RASTERTIME_COMMAND "' report '%s/bars.asm' -DFAULT "
+                                            "--frames 20 --input '%s/play.txt' -o page.html",
+                                            home, home, home);
+    g_auto(Ran) ran = run_program("/usr/bin/env", line);
+    g_autofree char *page = NULL;
+    assert_true(g_file_get_contents("page.html", &page, NULL, NULL));
+    assert_null(strstr(page, home));
+    assert_non_null(strstr(page, "~/bars.asm:"));
+
+    char *data = strchr(strstr(page, "<script id=\"data\""), '>') + 1;
+    *strchr(data, '<') = '\0';
+    size_t packed_size;
+    g_autofree uint8_t *packed = g_base64_decode(data, &packed_size);
+    uLongf size = 4 << 20;
+    g_autofree char *json = g_malloc0(size + 1);
+    assert_int_equal(uncompress((uint8_t *)json, &size, packed, packed_size), Z_OK);
+    assert_null(strstr(json, home));
+    assert_non_null(strstr(json, "\"name\":\"~/bars.asm\""));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +215,7 @@ int main(void)
         cmocka_unit_test(a_long_series_keeps_its_extremes),
         cmocka_unit_test_setup_teardown(the_trace_has_frames_calls_and_findings, enter_scratch, leave_scratch),
         cmocka_unit_test_setup_teardown(a_page_is_the_same_each_time_and_small, enter_scratch, leave_scratch),
+        cmocka_unit_test_setup_teardown(a_page_does_not_name_the_home_folder, enter_scratch, leave_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

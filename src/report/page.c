@@ -176,10 +176,40 @@ static json_t *data_json(const Page *page, const Proof *proof)
     return data;
 }
 
+/* A page is passed round, and the path of a home folder holds its owner's name. */
+static char *without_home(const char *text)
+{
+    g_autofree char *home = g_canonicalize_filename(g_get_home_dir(), "/");
+    g_autofree char *folder = g_strconcat(home, "/", NULL);
+    GString *shown = g_string_new(NULL);
+    for (const char *at = text; *at;) {
+        bool is_home = g_str_has_prefix(at, folder) && (at == text || strchr(" \n'\"`(", at[-1]));
+        g_string_append_c(shown, is_home ? '~' : *at);
+        at += is_home ? strlen(home) : 1;
+    }
+    return g_string_free(shown, false);
+}
+
+static void hide_home(json_t *json)
+{
+    static const char *const MAY_HOLD_PATHS[] = {"file", "name", "input", "message", "reason", NULL};
+    for (size_t i = 0; i < json_array_size(json); i++)
+        hide_home(json_array_get(json, i));
+    for (void *member = json_object_iter(json); member; member = json_object_iter_next(json, member)) {
+        json_t *value = json_object_iter_value(member);
+        if (json_is_string(value) && g_strv_contains(MAY_HOLD_PATHS, json_object_iter_key(member))) {
+            g_autofree char *shown = without_home(json_string_value(value));
+            json_string_set(value, shown);
+        }
+        hide_home(value);
+    }
+}
+
 /* In base64, nothing from a user's file can be taken for markup. */
 static void put_data(GString *out, const Page *page, const Proof *proof)
 {
     json_t *data = data_json(page, proof);
+    hide_home(data);
     char *text = json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(7));
     json_t *packed = packed_json(text, strlen(text));
     g_string_append(out, json_string_value(packed));
@@ -212,7 +242,8 @@ static void put_part(GString *out, const Page *page, const Proof *proof, const c
     } else if (strcmp(name, "text") == 0) {
         g_autoptr(GString) text = g_string_new(NULL);
         report_write_text(page->report, false, text);
-        put_escaped(out, text->str);
+        g_autofree char *shown = without_home(text->str);
+        put_escaped(out, shown);
     } else {
         put_files(out, name);
     }
