@@ -126,22 +126,24 @@ static bool deserves_play(const Finding *finding)
     return finding->sites || finding->severity == SEVERITY_ERROR;
 }
 
-/* Plays the game as `check` would, and keeps each input that shows a fault which the version's plays do not. Returns
- * whether there is any. */
-static bool scout(Brief *brief, const Version *version)
+/* What `check` reports when it is given no input, and so plays the game. */
+static Report *check_by_playing(const Version *version)
 {
-    const CheckOptions *options = &brief->options->check;
-    const GPtrArray *known = version->report->findings;
-    g_autoptr(Report) report = report_new(version->report->path, version->report->machine, version->report->input,
-                                          version->report->tv, options->frames);
-    for (unsigned i = 0; i < known->len; i++)
-        report_adopt(report, known->pdata[i], input_script_spec(options->input));
-    explore(version->target, options, &(ExploreOptions){.cores = brief->cores, .wants = deserves_play}, report);
+    const CheckOptions *options = &version->brief->options->check;
+    Report *report = check_target(version->target, options);
+    explore(version->target, options, &(ExploreOptions){.cores = version->brief->cores}, report);
+    return report;
+}
+
+/* Keeps each input of that report which shows a fault that the version's plays do not. Returns whether there is any. */
+static bool scout(Brief *brief, const Version *version, const Report *report)
+{
     bool is_new = false, crosses = false;
     for (unsigned i = 0; i < report->findings->len; i++) {
         const Finding *finding = report->findings->pdata[i];
         crosses |= finding->sites != NULL;
-        if (deserves_play(finding))
+        const Finding *known = findings_twin(version->report->findings, finding);
+        if (deserves_play(finding) && (!known || known->severity < finding->severity))
             is_new |= add_play(brief, finding->input, finding->frame + FRAMES_AFTER_FAULT);
     }
     /* Padding is proved by the picture, so that should be more than a title screen. */
@@ -182,8 +184,6 @@ static Fix *fix_version(Version **version)
     mend(version, fix);
     explain_counts(*version, fix);
     fix->revision = revision_copy((*version)->revision);
-    fix->errors = report_count((*version)->report, SEVERITY_ERROR);
-    fix->warnings = report_count((*version)->report, SEVERITY_WARNING);
     return fix;
 }
 
@@ -198,12 +198,19 @@ Fix *fix_source(const char *path, const FixOptions *options, GError **error)
         if (!version)
             return NULL;
         version_check(version);
-        if (options->explore && attempt == 1)
-            scout(&brief, version);
+        g_autoptr(Report) played = options->explore && attempt == 1 ? check_by_playing(version) : NULL;
+        if (played)
+            scout(&brief, version, played);
         g_autoptr(Fix) fix = fix_version(&version);
+        if (options->explore && (!played || revision_is_edited(fix->revision))) {
+            g_clear_pointer(&played, report_free);
+            played = check_by_playing(version);
+        }
         /* If play finds a fault in the padded program, the work starts again with that play among the tests. */
-        if (options->explore && fix->paddings && attempt < MOST_ATTEMPTS && scout(&brief, version))
+        if (played && fix->paddings && attempt < MOST_ATTEMPTS && scout(&brief, version, played))
             continue;
+        fix->errors = report_count(played ? played : version->report, SEVERITY_ERROR);
+        fix->warnings = report_count(played ? played : version->report, SEVERITY_WARNING);
         return version_meets_assertions(version, error) ? g_steal_pointer(&fix) : NULL;
     }
 }
