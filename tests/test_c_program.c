@@ -309,9 +309,21 @@ static void a_cleaned_source_finds_the_same_headers(G_GNUC_UNUSED void **state)
     assert_non_null(program_label_named(program, "main"));
 }
 
+static void chip_that_has_no_effect_is_warned_of(G_GNUC_UNUSED void **state)
+{
+    need_cross_compiler();
+    put("art.h", "extern __chip short one[],\n    two[];\n");
+    put("main.c", "#include \"art.h\"\nextern __chip short three[];\nstatic struct { short a; } __chip list = {1};\n"
+                  "int main(void) { return (int)&list; }\n");
+    g_autoptr(Program) program = load("main.c", NULL);
+    assert_true(g_str_has_prefix(program_caveat(program), "main.c:3: warning: __chip has no effect here"));
+    assert_null(strstr(program_caveat(program), "more)"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        source_test(chip_that_has_no_effect_is_warned_of),
         source_test(a_cleaned_source_finds_the_same_headers),
         source_test(lines_and_inlined_functions_are_known),
         source_test(strip_leaves_out_symbols_and_lines),

@@ -83,6 +83,55 @@ static void note_missing(Unit *unit, const char *file, const char *message, Miss
     }
 }
 
+/* The last of the unit's sources that was looked into, since gcc's warnings come file by file. */
+typedef struct {
+    char *path;
+    Text *text;
+} OpenSource;
+
+static void open_source_clear(OpenSource *source)
+{
+    g_clear_pointer(&source->path, g_free);
+    g_clear_pointer(&source->text, text_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenSource, open_source_clear)
+
+/* Whether the declaration that reaches this line has the word `extern`. */
+static bool is_extern(const Unit *unit, OpenSource *source, const char *path, unsigned long number)
+{
+    enum { MAX_LINES_UP = 32 };
+    g_autofree char *plain = g_canonicalize_filename(path, "/");
+    for (unsigned i = 0; i < unit->sources->len && g_strcmp0(source->path, path) != 0; i++) {
+        g_autofree char *known = g_canonicalize_filename(unit->sources->pdata[i], "/");
+        if (!g_str_equal(known, plain))
+            continue;
+        g_autoptr(GBytes) contents = file_read(known, MAX_SOURCE_BYTES, NULL);
+        open_source_clear(source);
+        *source = (OpenSource){g_strdup(path), contents ? text_new(contents) : NULL};
+    }
+    if (g_strcmp0(source->path, path) != 0 || !source->text || number > source->text->lines->len)
+        return false;
+    for (unsigned up = 0; up < MIN(number, MAX_LINES_UP); up++) {
+        const char *line = source->text->lines->pdata[number - 1 - up];
+        if (up > 0 && strchr(line, ';'))
+            break;
+        if (strstr(line, "extern"))
+            return true;
+    }
+    return false;
+}
+
+/* gcc ignores __chip on a type, on an automatic variable and on an extern declaration. The last is harmless. */
+static const char *warning_for(const Unit *unit, OpenSource *source, const char *path, const char *number,
+                               const char *message)
+{
+    if (!strstr(message, "'retain'"))
+        return message;
+    return *number && is_extern(unit, source, path, strtoul(number + 1, NULL, 10))
+               ? NULL
+               : "__chip has no effect here; put it before the type in the definition of a static or global variable";
+}
+
 bool compiler_output_read(Unit *unit, const char *output, MissingHeader *missing)
 {
     g_auto(GStrv) lines = g_strsplit_set(output, "\n", -1);
@@ -93,6 +142,7 @@ bool compiler_output_read(Unit *unit, const char *output, MissingHeader *missing
         return false;
     g_autoptr(GRegex) form =
         g_regex_new("^(.+?)(:\\d+)?: (?:fatal |internal compiler )?(error|warning|note): (.*)", G_REGEX_RAW, 0, NULL);
+    g_auto(OpenSource) source = {0};
     bool follows_error = false;
     for (unsigned i = 0, shown = 0; lines[i] && shown < MAX_LINES; i++) {
         g_autoptr(GMatchInfo) match = NULL;
@@ -103,9 +153,10 @@ bool compiler_output_read(Unit *unit, const char *output, MissingHeader *missing
         g_autofree char *file = toolchain_shown(unit->toolchain, *number ? parts[1] : unit->path),
                         *message = plain_message(parts[4]);
         follows_error = g_str_equal(severity, "error") || (follows_error && g_str_equal(severity, "note"));
-        /* That is __chip on a declaration, where it is harmless. */
-        if (g_str_equal(severity, "warning") && !strstr(message, "'retain'"))
-            g_ptr_array_add(unit->warnings, g_strdup_printf("%s%s: warning: %s", file, number, message));
+        const char *warning =
+            g_str_equal(severity, "warning") ? warning_for(unit, &source, parts[1], number, message) : NULL;
+        if (warning)
+            g_ptr_array_add(unit->warnings, g_strdup_printf("%s%s: warning: %s", file, number, warning));
         /* gcc's advice on what to include is for a whole C library. */
         if (!follows_error || (g_str_equal(severity, "note") && (!*number || strstr(message, "'#include <std"))))
             continue;
