@@ -168,6 +168,15 @@ static void our_comments_count_in_an_empty_section(G_GNUC_UNUSED void **state)
     assert_int_equal(annotations[0]->number, 2);
 }
 
+static void a_short_branch_into_the_next_source_is_refused(G_GNUC_UNUSED void **state)
+{
+    put_lines("main.s", " moveq #0,d0¦ bra.s next");
+    put_lines("other.s", "next:: rts");
+    g_autoptr(GError) error = NULL;
+    assert_null(program_load("main.s", &(LoadOptions){.with = (const char *[]){"other.s", NULL}}, &error));
+    assert_non_null(strstr(error->message, "main.s:2: error: once linked, this short branch goes to the next"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +194,7 @@ int main(void)
         source_test(sources_are_linked),
         source_test(small_data_counts_from_its_base),
         source_test(a_symbol_is_exported_once),
+        source_test(a_short_branch_into_the_next_source_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,7 @@ static bool may_be_imported(Assembler *as, const Symbol *symbol)
 static void add_fixup(Assembler *as, const Slot *slot, Value value)
 {
     Fixup fixup = {.at = slot->at, .width = slot->width, .kind = slot->kind, .addend = value.number, .line = as->line};
+    fixup.is_short_branch = slot->is_short_branch;
     if (value.minus == &as->segment->start && value.base && fixup.kind == FIXUP_ABSOLUTE) {
         fixup.kind = FIXUP_PC_RELATIVE;
         fixup.addend = calculate(as, NODE_ADD, value.number, (int32_t)slot->at);

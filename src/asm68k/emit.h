@@ -12,6 +12,7 @@ typedef struct {
     uint8_t width;
     bool is_signed; /* else either a signed or an unsigned number may fit */
     bool checked;
+    bool is_short_branch;
     FixupKind kind;
 } Slot;
 

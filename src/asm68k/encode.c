@@ -114,6 +114,7 @@ static void put_branch(Encoder *encoder, const Step *step, Value target)
     encoder->code.size -= step->size == BYTE;
     Slot slot = next_slot(encoder, "", step->size, true);
     slot.checked = false;
+    slot.is_short_branch = step->size == BYTE;
     Value distance = relative_to(as, origin, &slot, target);
     int32_t reach = step->size == BYTE ? -INT8_MIN : -INT16_MIN;
     if (as->stage == STAGE_EMITTING && value_is_absolute(distance)) {

@@ -212,6 +212,9 @@ static void store(Linker *linker, const Piece *piece, const Fixup *fixup, int32_
     if (value < -half || value >= (fixup->kind == FIXUP_ABSOLUTE ? 2 * half : half))
         report(linker, piece->object, fixup->line, "once linked, the %s is %d, which does not fit in %u bits",
                fixup->kind == FIXUP_ABSOLUTE ? "value" : "distance", value, 8U * fixup->width);
+    else if (value == 0 && fixup->is_short_branch)
+        report(linker, piece->object, fixup->line,
+               "once linked, this short branch goes to the next instruction, which it cannot; write .w");
     const Section *output = linker->output->sections->pdata[piece->output];
     big_endian_put(output->bytes->data + piece->offset + fixup->at, fixup->width, (uint32_t)value);
 }

@@ -23,7 +23,8 @@ typedef struct {
     uint32_t at;
     uint8_t width; /* 1, 2 or 4 bytes */
     FixupKind kind;
-    bool to_symbol; /* `target` indexes the object's symbols, not its sections */
+    bool is_short_branch; /* so a distance of 0 would mean another instruction */
+    bool to_symbol;       /* `target` indexes the object's symbols, not its sections */
     uint32_t target;
     int32_t addend;
     const SourceLine *line; /* or NULL */
