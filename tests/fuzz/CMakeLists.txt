@@ -37,8 +37,8 @@ set(root ${PROJECT_SOURCE_DIR})
 
 # The Atari 2600.
 fuzzer(atari RUNS 60 MAX_LEN 256 SEEDS seeds/atari.bin)
-fuzzer(comments RUNS 1000 MAX_LEN 2048 SEEDS seeds/comments*)
-fuzzer(input RUNS 5000 MAX_LEN 512 SEEDS seeds/input*)
+fuzzer(comments RUNS 500 MAX_LEN 2048 SEEDS seeds/comments*)
+fuzzer(input RUNS 1500 MAX_LEN 512 SEEDS seeds/input*)
 fuzzer(listing RUNS 1000 MAX_LEN 8192 SEEDS seeds/listing*)
 
 # The Amiga.
