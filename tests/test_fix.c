@@ -123,6 +123,30 @@ static void never_pads_where_data_runs_on(G_GNUC_UNUSED void **state)
     }
 }
 
+/* The run makes no use of the distance, so only the source can show that it matters. */
+static void finds_a_distance_wherever_it_is_written(G_GNUC_UNUSED void **state)
+{
+#define TABLES "Other .byte 1,2,3\nRows\n" ROWS
+    static const struct {
+        const char *data, *included;
+        int status;
+    } ways[] = {
+        {TABLES "Last\n include \"part.inc\"", "SIZE = Last - Other\n", 0},
+        {"First\n include \"part.inc\"\nSIZE = . - First", TABLES, 1},
+        {" include \"part.inc\"\nSIZE = . - Other", TABLES, 0},
+        {" subroutine\n.top\n" TABLES "SIZE = . - .top\n subroutine\n.top .byte 0", "", 0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        g_autofree char *data = g_strconcat(" ds $F1F9 - .\n", ways[i].data, NULL);
+        put("part.inc", ways[i].included);
+        put_game(&(Game){.set_up = " lda Other\n lda #SIZE\n sta $80", .line = READ_ROWS, .data = data});
+        g_auto(Ran) ran = run_rastertime(FIX);
+        assert_int_equal(ran.status, ways[i].status);
+        g_autoptr(GBytes) ram = ram_after("--frames 2");
+        assert_int_equal(*(const uint8_t *)g_bytes_get_data(ram, NULL), 11);
+    }
+}
+
 /* The run never uses the pointer, so only the source can show that the two must share a page. */
 static void keeps_labels_that_share_a_high_byte_together(G_GNUC_UNUSED void **state)
 {
@@ -163,6 +187,21 @@ static void mends_a_crossing_that_only_play_reaches(G_GNUC_UNUSED void **state)
     assert_rastertime_succeeds("fix game.asm --frames 12");
     g_autofree char *text = text_of("game.asm");
     assert_contains(text, " ds 2 ;");
+}
+
+/* Only play reaches the short VSYNC, which is nothing that fix mends. */
+static void counts_what_is_left_as_check_does(G_GNUC_UNUSED void **state)
+{
+    for (int crosses = false; crosses <= true; crosses++) {
+        put_game(&(Game){.vsync = " bit INPT4\n bmi Long\n SLEEP 12\nLong sta VSYNC\n sta WSYNC\n sta WSYNC\n lda #0\n"
+                                  " sta WSYNC\n SLEEP 6\n sta VSYNC",
+                         .logic = CALL_PLACE,
+                         .data = crosses ? CROSSING_PLACE : "Place\n" PLACE_BODY});
+        g_auto(Ran) fixed = run_rastertime("fix game.asm --frames 12");
+        g_auto(Ran) checked = run_rastertime("check game.asm --frames 12");
+        assert_contains(checked.out, "1 warning");
+        assert_contains(fixed.out, "check finds no errors, 1 warning\n");
+    }
 }
 
 static void works_through_includes_and_macros(G_GNUC_UNUSED void **state)
@@ -312,11 +351,13 @@ int main(void)
         source_test(an_assertion_waits_for_the_last_pass),
         source_test(never_pads_where_execution_can_fall),
         source_test(never_pads_where_data_runs_on),
+        source_test(finds_a_distance_wherever_it_is_written),
         source_test(keeps_labels_that_share_a_high_byte_together),
         source_test(mends_what_its_own_padding_breaks),
         source_test(refuses_what_does_not_fit_or_would_break),
         source_test(lets_code_that_is_read_as_noise_change),
         source_test(mends_a_crossing_that_only_play_reaches),
+        source_test(counts_what_is_left_as_check_does),
         source_test(works_through_includes_and_macros),
         source_test(keeps_every_other_byte_and_makes_a_patch_of_the_same),
         source_test(keeps_links_and_permissions),

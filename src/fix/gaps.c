@@ -118,12 +118,25 @@ static unsigned top_of_heading(const Terrain *terrain, const Document *document,
     return top;
 }
 
-static bool is_measured_across(const Terrain *terrain, const Document *document, const Gap *gap)
+static bool is_measured_at(const Terrain *terrain, const Document *document, unsigned number, const Gap *gap)
 {
-    const char *name = mentions_measure_across(terrain->mentions, document, gap->number);
-    const Symbol *from = name ? program_label_named(terrain->version->target->program, name) : NULL;
+    const char *name = document ? mentions_measure_across(terrain->mentions, document, number) : NULL;
+    /* A local label cannot be told by its name. */
+    const Symbol *from = name && *name != '.' ? program_label_named(terrain->version->target->program, name) : NULL;
+    if (from && from->line && g_str_equal(from->line->file, gap->file) && from->line->number >= gap->number)
+        return false;
     /* A distance of more than a page is the size of a whole section, and such may grow. */
     return name && (!from || gap->next->offset - from->offset <= PAGE_BYTES);
+}
+
+/* In its own file, or round an INCLUDE that leads to that. */
+static bool is_measured_across(const Terrain *terrain, const SourceLine *anchor, const Gap *gap)
+{
+    Revision *revision = terrain->version->revision;
+    for (const SourceLine *include = anchor->caller; include; include = include->caller)
+        if (is_measured_at(terrain, line_document(revision, include), include->number + 1, gap))
+            return true;
+    return is_measured_at(terrain, line_document(revision, anchor), gap->number, gap);
 }
 
 /* The line at which a gap before these bytes would go, or NULL if they are in the midst of a macro. */
@@ -156,7 +169,7 @@ static bool find_gap(const Terrain *terrain, const SourceLine *next, Gap *gap)
     /* What nothing names is reached by counting on from something above it. */
     bool stands_alone = mentioned || !before || before->kind == LINE_FILL ||
                         (before->kind == LINE_INSTRUCTION && next->kind == LINE_DATA);
-    return stands_alone && !is_measured_across(terrain, document, gap) && !(before && is_read_across(terrain, next));
+    return stands_alone && !is_measured_across(terrain, anchor, gap) && !(before && is_read_across(terrain, next));
 }
 
 GArray *gaps_before(const Terrain *terrain, uint32_t offset, unsigned most)

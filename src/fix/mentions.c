@@ -8,6 +8,7 @@
 typedef struct {
     const char *path;
     unsigned origin;
+    unsigned scope; /* counts the SUBROUTINE lines so far */
 } Spot;
 
 typedef struct {
@@ -19,18 +20,32 @@ typedef struct {
 struct Mentions {
     GStringChunk *strings;
     GHashTable *uses;        /* name -> set of Mention */
-    GHashTable *definitions; /* name -> Spot */
+    GHashTable *definitions; /* name -> Spot; a local label is also there under its scoped name */
     GArray *measures;
 };
 
 typedef void Reader(Mentions *mentions, const Statement *statement, Spot spot);
 
+static char *scoped_name(const char *name, Spot spot)
+{
+    return g_strdup_printf("%u %s", spot.scope, name);
+}
+
+static void define(Mentions *mentions, const char *name, Spot spot)
+{
+    g_hash_table_insert(mentions->definitions, g_string_chunk_insert_const(mentions->strings, name),
+                        g_memdup2(&spot, sizeof spot));
+}
+
 static void read_definition(Mentions *mentions, const Statement *statement, Spot spot)
 {
     bool is_value = (statement->op == OP_EQU && !statement_names_here(statement)) || statement->op == OP_SET;
-    if (statement->label[0] && !is_value)
-        g_hash_table_insert(mentions->definitions, g_string_chunk_insert_const(mentions->strings, statement->label),
-                            g_memdup2(&spot, sizeof spot));
+    if (!statement->label[0] || is_value)
+        return;
+    define(mentions, statement->label, spot);
+    g_autofree char *scoped = statement->label[0] == '.' ? scoped_name(statement->label, spot) : NULL;
+    if (scoped)
+        define(mentions, scoped, spot);
 }
 
 /* The character before a term, past blanks and opening brackets. */
@@ -45,6 +60,13 @@ static void note_measure(Mentions *mentions, const char *label, const Spot *one,
 {
     if (one->path == other->path && one->origin < other->origin)
         g_array_append_vals(mentions->measures, &(Measure){label, one->path, one->origin, other->origin}, 1);
+}
+
+/* Between two files, it is taken to cover the rest of the one and the start of the other. */
+static void note_measure_between_files(Mentions *mentions, const char *label, const Spot *upper, const Spot *lower)
+{
+    Measure halves[] = {{label, upper->path, upper->origin, UINT_MAX}, {label, lower->path, 0, lower->origin}};
+    g_array_append_vals(mentions->measures, halves, G_N_ELEMENTS(halves));
 }
 
 static void note_use(Mentions *mentions, const char *name, unsigned how)
@@ -64,9 +86,14 @@ static void read_item(Mentions *mentions, const char *item, Op op, Spot spot)
         minuend = g_str_equal(found, ".") ? &spot : minuend;
         if (!g_hash_table_lookup_extended(mentions->definitions, found, &name, &definition))
             continue;
+        g_autofree char *scoped = *found == '.' ? scoped_name(found, spot) : NULL;
+        if (scoped && g_hash_table_contains(mentions->definitions, scoped))
+            definition = g_hash_table_lookup(mentions->definitions, scoped);
         char sign = sign_before(item, cursor - strlen(found));
         if (sign == '-' && minuend) {
             note_measure(mentions, name, definition, minuend);
+            if (((const Spot *)definition)->path != minuend->path)
+                note_measure_between_files(mentions, name, definition, minuend);
             if (minuend_name)
                 note_measure(mentions, minuend_name, minuend, definition);
             /* The low byte of a distance is no pointer. */
@@ -104,7 +131,7 @@ static void read_uses(Mentions *mentions, const Statement *statement, Spot spot)
 static void read_all(Mentions *mentions, const Revision *revision, Reader *read)
 {
     g_autoptr(GString) code = g_string_new(NULL);
-    for (unsigned i = 0; i < revision->documents->len; i++) {
+    for (unsigned i = 0, scope = 0; i < revision->documents->len; i++, scope++) {
         const Document *document = revision->documents->pdata[i];
         const char *path = g_string_chunk_insert_const(mentions->strings, document_real_path(document));
         bool in_block = false;
@@ -112,7 +139,8 @@ static void read_all(Mentions *mentions, const Revision *revision, Reader *read)
             Statement statement;
             statement_strip(code, document_line(document, number), &in_block);
             statement_parse(&statement, code->str);
-            read(mentions, &statement, (Spot){path, document_origin(document, number)});
+            scope += statement.op == OP_SUBROUTINE;
+            read(mentions, &statement, (Spot){path, document_origin(document, number), scope});
         }
     }
 }
@@ -132,8 +160,12 @@ Mentions *mentions_read(Version *version)
     *mentions = (Mentions){g_string_chunk_new(4096), g_hash_table_new(g_str_hash, g_str_equal),
                            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                            g_array_new(false, false, sizeof(Measure))};
-    read_all(mentions, version->revision, read_definition);
-    read_all(mentions, version->revision, read_uses);
+    /* A file without bytes, such as one of equates, is read but not taken into the revision. */
+    g_autoptr(Revision) whole = revision_copy(version->revision);
+    for (unsigned i = 0; i < program_files(program)->len; i++)
+        revision_document(whole, program_files(program)->pdata[i]);
+    read_all(mentions, whole, read_definition);
+    read_all(mentions, whole, read_uses);
     return mentions;
 }
 

@@ -12,7 +12,7 @@ typedef enum {
 
 typedef struct Mentions Mentions;
 
-/* Opens each file that has bytes in the program. */
+/* Opens, in the version's revision, each file that has bytes in the program. */
 Mentions *mentions_read(Version *version);
 void mentions_free(Mentions *mentions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mentions, mentions_free)

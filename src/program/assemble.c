@@ -99,6 +99,7 @@ static bool assemble_stage(Program *program, const Workspace *workspace, Stage *
         return diagnose(program->path, &run, stage, trace, error);
     if (!read_image(program, workspace, error))
         return false;
+    stage_list_files(stage, program->files);
     if (!options->image_only && !layout_read(program, trace, NULL))
         program->caveat = g_strdup_printf("dasm's listing of %s does not match its output, so there are no source "
                                           "lines; this needs dasm 2.20.14",

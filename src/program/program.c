@@ -7,6 +7,7 @@ Program *program_new(const char *path)
     Program *program = g_new0(Program, 1);
     program->path = g_strdup(path);
     program->strings = g_string_chunk_new(16384);
+    program->files = g_ptr_array_new_with_free_func(g_free);
     program->all_lines = g_ptr_array_new_with_free_func(g_free);
     program->lines = g_ptr_array_new();
     program->labels = g_array_new(false, false, sizeof(Symbol));
@@ -26,6 +27,7 @@ void program_free(Program *program)
     g_free(program->caveat);
     g_bytes_unref(program->image);
     g_string_chunk_free(program->strings);
+    g_ptr_array_unref(program->files);
     g_ptr_array_unref(program->all_lines);
     g_ptr_array_unref(program->lines);
     g_array_unref(program->labels);
@@ -54,6 +56,11 @@ SourceLine *program_keep_line(Program *program, const SourceLine *line)
 const char *program_path(const Program *program)
 {
     return program->path;
+}
+
+const GPtrArray *program_files(const Program *program)
+{
+    return program->files;
 }
 
 Platform program_platform(const Program *program)

@@ -44,6 +44,8 @@ void program_free(Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 const char *program_path(const Program *program);
+/* 2600 source: the path of each of the user's files that it includes, and its own. One may be there twice. */
+const GPtrArray *program_files(const Program *program);
 /* Never PLATFORM_DETECT. */
 Platform program_platform(const Program *program);
 /* 2600 alone. */

@@ -234,6 +234,15 @@ void stage_free(Stage *stage)
     g_free(stage);
 }
 
+void stage_list_files(const Stage *stage, GPtrArray *paths)
+{
+    for (unsigned i = 0; i < stage->sheets->len; i++) {
+        const Sheet *sheet = stage->sheets->pdata[i];
+        if (!sheet->shipped)
+            g_ptr_array_add(paths, g_strdup(sheet->file));
+    }
+}
+
 Sheet *stage_sheet(const Stage *stage, const char *name)
 {
     return g_hash_table_lookup(stage->sheets_by_name, name);

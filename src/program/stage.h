@@ -29,6 +29,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stage, stage_free)
 
 /* The sheet of the copy that dasm knows by this name, or NULL. */
 Sheet *stage_sheet(const Stage *stage, const char *name);
+/* Adds a copy of the path of each of the user's sources. */
+void stage_list_files(const Stage *stage, GPtrArray *paths);
 /* NULL if there is no such body. */
 const MacroBody *stage_body(const Stage *stage, unsigned index);
 /* Why there is no copy of this name, for one that dasm made from a macro's arguments. NULL if unknown. */

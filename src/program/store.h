@@ -13,6 +13,7 @@ struct Program {
     bool is_source, is_generated;
     char *caveat;
     GStringChunk *strings;
+    GPtrArray *files;            /* the paths of the user's dasm sources */
     GPtrArray *all_lines;        /* owns every SourceLine */
     GPtrArray *lines;            /* those that made bytes, by rising offset */
     GArray *labels;              /* of Symbol, by rising offset */
