@@ -41,6 +41,9 @@ static void data_is_laid_out_and_padded(G_GNUC_UNUSED void **state)
         {" dc.b 1¦a rts¦ dc.b 1¦ even¦ dc.l a¦ dc.b 1¦ odd¦ dc.b 2", "0100 4e75 0100 0000 0002 0100 0002"},
         {" dc.b 1¦ cnop 0,8¦ dc.b 2¦ cnop 2,4¦ dc.b 3¦ align 3¦ rts", "0100 4e71 4e71 4e71 0200 4e71 4e71 0300 4e75"},
         {" nop¦a cnop 2,8¦ rts", "4e71 0000 0000 0000 4e71 4e75"},
+        {" org $80¦ nop¦a org *+2¦ dc.l a", "4e71 0000 0000 0082"},
+        {"a nop¦b org $100¦ dc.w b-a,*", "4e71 0002 0102"},
+        {" org $80¦ dc.l a¦a org $100¦ rts", "0000 0100"},
         {"a nop¦b org *+4¦ dc.w b-a,*-a¦ jmp a", "4e71 0000 0000 0002 0008 60f4"},
         {" ds.b b-a¦a dr.w a,b¦b rts", "0000 0000 0000 0002 4e75"},
         {" org $20000¦a jmp a¦ move.l #a,a0¦ dc.l a", "60fe 207c 0002 0000 0002 0000"},
@@ -54,6 +57,7 @@ static void conditions_choose_lines(G_GNUC_UNUSED void **state)
         {" if 0¦ dc.w 1¦ if 1¦ dc.w 2¦ else¦ dc.w 3¦ endc¦ elif 1¦ dc.w 4¦ else¦ dc.w 5¦ endif", "0004"},
         {"a=1¦ ifd a¦ dc.w 1¦ endc¦ ifnd b¦ dc.w 2¦ endc¦ iflt -1¦ dc.w 3¦ endc¦ ifc 'a',\"a\"¦ dc.w 4¦ endc",
          "0001 0002 0003 0004"},
+        {" ifc <a>,'a'¦ dc.w 1¦ endc¦ ifnc <a, b>,<a, b>¦ dc.w 2¦ endc¦ ifc <>,''¦ dc.w 3¦ endc", "0001 0003"},
         {" ifb *+2¦ dc.w 1¦ endc¦ ifnb *¦ dc.w 2¦ endc¦ ifb ; none¦ dc.w 3¦ endc", "0002 0003"},
         {"a bra b¦ nop¦b if b-a>4¦ dc.w 1¦ endc", "6002 4e71 0001"},
         {" iif 1 dc.w 1¦ iif 0 dc.w 2¦ rem¦ text¦ erem¦ dc.w 3¦ end¦ text", "0001 0003"},
@@ -67,6 +71,7 @@ static void a_space_after_a_name_does_not_end_a_directive(G_GNUC_UNUSED void **s
     static const Example examples[] = {
         {" incbin \"data.bin\" ,2¦ incbin data.bin ,2", "4344 4344"},
         {" opt o4+ ,o-¦ move.l #0,d0", "203c 0000 0000"},
+        {"m macro¦ dc.w NARG¦ endm¦ m <a> ,b¦ m a ,b", "0002 0001"},
         {" cargs a ,b¦ ifc 'x' ,'x'¦ dc.w a,b¦ endc", "0004 0006"},
         {"r reg d0 - d2 / a0 are saved¦ movem.l r,-(sp)", "48e7 e080"},
     };

@@ -41,9 +41,10 @@ MacroCall *macro_call_new(const char *name, const Fields *fields)
     char *out = (char *)memcpy(call->text, size.text, size.length) + size.length;
     for (bool more = !ends_field(cursor); more && call->count < MAX_MACRO_ARGUMENTS;) {
         char *start = out;
+        bool is_bracketed = *cursor == '<';
         copy_argument(&cursor, &out);
         call->arguments[++call->count] = (Word){start, (unsigned)(out - start)};
-        more = scan_comma(&cursor) && !ends_field(cursor);
+        more = (is_bracketed ? scan_spaced_comma(&cursor) : scan_comma(&cursor)) && !ends_field(cursor);
     }
     return call;
 }

@@ -79,6 +79,11 @@ bool scan_string(const char **cursor, bool escapes, GString *bytes)
 
 char *scan_text(const char **cursor)
 {
+    const char *start = *cursor, *closing = *start == '<' ? strchr(start, '>') : NULL;
+    if (closing) {
+        *cursor = closing + 1;
+        return g_strndup(start + 1, (size_t)(closing - start) - 1);
+    }
     GString *text = g_string_new(NULL);
     if (is_quote(**cursor))
         scan_string(cursor, false, text);

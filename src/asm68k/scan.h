@@ -82,7 +82,7 @@ Word scan_name(const char **cursor);
 unsigned scan_width(const char **cursor);
 /* Appends the string at the cursor, in which a doubled quote stands for one. Returns false if it is not closed. */
 bool scan_string(const char **cursor, bool escapes, GString *bytes);
-/* The text of a string, or else all up to a comma or the end of the field. */
+/* The text of a string or between < and >, or else all up to a comma or the end of the field. */
 char *scan_text(const char **cursor);
 
 /* The start of a statement: [label[:[:]]] [mnemonic[.size]] operands */

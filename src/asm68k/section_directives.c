@@ -80,10 +80,9 @@ static void follow_type(Assembler *as, Statement *statement)
     enter_section(as, statement, name, kind, memory);
 }
 
-static void set_origin(Assembler *as, const Statement *statement, int32_t address)
+static void set_origin(Assembler *as, int32_t address)
 {
     segment_add_quantity(as, ITEM_ORIGIN, 4, (Quantity){.value = constant(address)});
-    statement_place_label(as, &statement->fields);
 }
 
 /* `org *+n` sets no origin. It skips n bytes. */
@@ -102,7 +101,11 @@ static void follow_org(Assembler *as, Statement *statement)
         return;
     }
     int32_t address = parse_constant(as, &statement->cursor);
-    if (!as->segment || as->segment->from_org || as->segment->offsets_only) {
+    /* In vasm the line's label comes before the origin, unless that follows another. */
+    bool follows_origin = as->segment && (as->segment->from_org || as->segment->offsets_only);
+    if (!follows_origin)
+        statement_place_label(as, &statement->fields);
+    if (!as->segment || follows_origin) {
         leave_section(as);
         g_autofree char *name = g_strdup_printf("org %X", (uint32_t)address);
         as->segment = segment_new(as, name, HUNK_CODE);
@@ -110,7 +113,9 @@ static void follow_org(Assembler *as, Statement *statement)
         asm_warning(as, "what follows org is assembled for $%X, but an executable is loaded wherever there is room",
                     (uint32_t)address);
     }
-    set_origin(as, statement, address);
+    set_origin(as, address);
+    if (follows_origin)
+        statement_place_label(as, &statement->fields);
 }
 
 static void follow_offset(Assembler *as, Statement *statement)
@@ -120,7 +125,8 @@ static void follow_offset(Assembler *as, Statement *statement)
     leave_section(as);
     as->segment = segment_new(as, "offset", HUNK_BSS);
     as->segment->offsets_only = true;
-    set_origin(as, statement, resumes ? (int32_t)as->last_offset : start);
+    set_origin(as, resumes ? (int32_t)as->last_offset : start);
+    statement_place_label(as, &statement->fields);
 }
 
 static void follow_pushsection(Assembler *as, G_GNUC_UNUSED Statement *statement)
