@@ -301,6 +301,9 @@ static void a_compiler_s_comments_are_left_alone(G_GNUC_UNUSED void **state)
     put("game.bas", " goto main\n");
     assert_findings("game.bas.asm", "--strict", "");
     assert_rastertime_refuses("check game.bas", "is BASIC; compile it");
+    assert_int_equal(rename("game.bas.asm", "game.pal.asm"), 0);
+    put("game.pal", "0 0 0\n");
+    assert_findings("game.pal.asm", "", "warning cycle-comment:HERE");
 }
 
 static void a_term_can_be_read_after_it_is_pulled(G_GNUC_UNUSED void **state)
@@ -315,6 +318,12 @@ static void logic_that_is_out_of_time_is_not_blamed_on_a_crossing(G_GNUC_UNUSED 
                  .wait = "Wait bit TIMINT ; HERE\n bpl Wait"};
     game.data = " org $F2FF\nTable ds 201";
     assert_game(&game, "--input fire@40-45", "error timer-overrun:HERE");
+    Game untimed = {.logic = " ldy #194\nCopy lda Table,y ; HERE\n sta $80\n nop\n dey\n bne Copy",
+                    .wait = "",
+                    .data = " org $F300+SHIFT\nTable ds 200,1"};
+    assert_game(&untimed, "-DSHIFT=0", "");
+    assert_check_says("-DSHIFT=0", "262 lines");
+    assert_game(&untimed, "-DSHIFT=200", "error page-cross:HERE");
 }
 
 static void a_stray_read_of_the_tia_names_what_led_there(G_GNUC_UNUSED void **state)

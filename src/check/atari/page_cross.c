@@ -107,8 +107,9 @@ static void observe(Checker *checker, void *data, const Event *event)
         note_crossing(state, event);
     if (!state->pending_count)
         return;
-    /* Code that runs for many lines without a WSYNC does not count on where it ends. */
-    bool uncounted = event->kind == EVENT_WSYNC && stretch_cycles > KERNEL_STRETCH_CYCLES;
+    /* Code that runs for many lines without a WSYNC does not count on where it ends, if the frame comes out right. */
+    bool uncounted = event->kind == EVENT_WSYNC && stretch_cycles > KERNEL_STRETCH_CYCLES &&
+                     !lines_off_standard(checker->actual->lines);
     int weight = uncounted ? 0 : weight_of(event, state->crossings);
     state->weight |= weight;
     state->cycles = stretch_cycles;
@@ -244,9 +245,13 @@ static bool convict(Checker *checker, Suspect *suspect, const Example *example, 
                     G_GNUC_UNUSED void *context)
 {
     const Event *crossing = &example->event;
-    /* Where the game's logic is out of time, any of its cycles could be blamed for the frame's length. */
-    bool in_logic = crossing->value && !is_delay_loop(checker, crossing);
-    if (in_logic && (damage->actual.lines != damage->bent.lines || damage->actual.lines != checker->usual_lines))
+    /* Where the game's logic is out of time, any of its cycles could be blamed for the frame's length. But no
+     * other rule speaks of a length that is always wrong. */
+    bool spoils_all = damage->actual.lines == checker->usual_lines && lines_off_standard(damage->actual.lines) &&
+                      !lines_off_standard(damage->bent.lines);
+    bool in_logic = crossing->value && !is_delay_loop(checker, crossing) && !spoils_all;
+    if (in_logic && (example->weight == WEIGHT_LATE_WSYNC || damage->actual.lines != damage->bent.lines ||
+                     damage->actual.lines != checker->usual_lines))
         return false;
     /* As where a colour is set at no particular time. */
     bool slight = damage->first_line == damage->last_line && damage->bent.tears >= damage->actual.tears &&
