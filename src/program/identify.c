@@ -139,6 +139,8 @@ bool identify_generated(const char *path, const LoadOptions *options)
     if (last_dot == strchr(origin, '.'))
         return false;
     *last_dot = '\0';
+    if (!g_regex_match_simple("\\.(bas|bb|c)$", origin, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return false;
     g_autoptr(Project) project = project_new(path, options);
     g_autofree char *found = project_find_nearby(project, origin, path);
     g_autoptr(Text) text = read_admitted(project, found);
