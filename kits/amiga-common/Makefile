@@ -35,7 +35,7 @@ check:
 	$(RASTERTIME) check $(PROGRAM) --strict --input $(PLAY) --tv ntsc
 
 $(NAME).gif: always
-	$(RASTERTIME) run $(PROGRAM) --input $(PLAY) --gif $@
+	$(RASTERTIME) run $(PROGRAM) --input $(PLAY) --frames 500 --gif $@
 
 play:
 	$(RASTERTIME) play $(PROGRAM)
