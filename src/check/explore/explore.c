@@ -100,7 +100,7 @@ static int rank_of(const Finding *finding)
     return finding->severity == SEVERITY_WARNING ? 2 : strcmp(finding->rule, "frame-length") == 0;
 }
 
-static void collect_discoveries(Explorer *explorer, const ExploreOptions *how, const Report *report)
+static void collect_discoveries(Explorer *explorer, const Report *report)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     g_ptr_array_extend(findings, report->findings, NULL, NULL);
@@ -109,8 +109,7 @@ static void collect_discoveries(Explorer *explorer, const ExploreOptions *how, c
             const Verdict *verdict = &g_array_index(explorer->games, Game, game).verdict;
             for (unsigned i = 0; i < verdict->report->findings->len; i++) {
                 Finding *finding = verdict->report->findings->pdata[i];
-                if (rank_of(finding) != rank || (how->wants && !how->wants(finding)) ||
-                    !is_news(&(Report){.findings = findings}, finding))
+                if (rank_of(finding) != rank || !is_news(&(Report){.findings = findings}, finding))
                     continue;
                 g_ptr_array_insert(findings, 0, finding);
                 g_array_append_vals(explorer->discoveries, &(Discovery){.source = verdict, .finding = finding}, 1);
@@ -182,7 +181,7 @@ void explore(const Target *target, const CheckOptions *options, const ExploreOpt
     playground->free(playground);
 
     parallel_for(how->cores, games->len, judge_game, &explorer);
-    collect_discoveries(&explorer, how, report);
+    collect_discoveries(&explorer, report);
     share_out(&explorer, frames);
     parallel_for(how->cores, discoveries->len, minimise_discovery, &explorer);
     for (unsigned i = 0; i < discoveries->len; i++) {

@@ -10,7 +10,6 @@ typedef struct {
     /* If not NULL, called from the caller's thread with the frames played since the last call. */
     void (*progress)(void *context, unsigned frames);
     void *progress_context;
-    bool (*wants)(const Finding *finding); /* if not NULL, others are passed over, and cost no cutting down */
 } ExploreOptions;
 
 /* `report` is of the run without input, with these `options`. Adds the findings that it lacks, and the summary. */
