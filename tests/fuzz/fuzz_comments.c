@@ -104,6 +104,7 @@ static void correct_counts(Target *target, const char *path)
     g_autofree uint8_t *stayed_in_page = memset(g_malloc(sites), true, sites);
     g_autofree void *state = g_malloc0(CYCLE_COMMENT_RULE.state_size);
     CYCLE_COMMENT_RULE.judge(&(Checker){target, report, .sites = sites, .stayed_in_page = stayed_in_page}, state);
+    CYCLE_COMMENT_RULE.clear(state);
     g_autoptr(Revision) revision = revision_new(path, NULL);
     g_autoptr(GArray) plays = g_array_new(false, false, sizeof(CheckOptions));
     g_autoptr(Revision) corrected = revision ? revision_copy(revision) : NULL;
