@@ -6,7 +6,10 @@
 
 #include <glib.h>
 
-const uint8_t COPY_OFFSETS[8][MAX_COPIES + 1] = {{0}, {0, 16}, {0, 32}, {0, 16, 32}, {0, 64}, {0}, {0, 32, 64}, {0}};
+/* The second and third copy for each NUSIZ, or 0. */
+#define FOR_EACH_NUSIZ(X) X(0, 0) X(16, 0) X(32, 0) X(16, 32) X(64, 0) X(0, 0) X(32, 64) X(0, 0)
+#define AS_LIST(second, third) {0, second, third},
+const uint8_t COPY_OFFSETS[8][MAX_COPIES + 1] = {FOR_EACH_NUSIZ(AS_LIST)};
 
 /* The scan's value on the clock after its start. */
 static int first_scan(const Scanner *scanner)
@@ -23,7 +26,8 @@ static int turn_of(int counter)
 /* COPY_OFFSETS as a set: bit n stands for a start 16 * n clocks into the turn, and bit 10 for the next turn's first. */
 static unsigned starts_of(uint8_t copies)
 {
-    static const uint16_t STARTS[8] = {0x401, 0x403, 0x405, 0x407, 0x411, 0x401, 0x415, 0x401};
+#define AS_SET(second, third) 1 | 1 << (second) / 16 | 1 << (third) / 16 | 1 << COUNTER_PERIOD / 16,
+    static const uint16_t STARTS[8] = {FOR_EACH_NUSIZ(AS_SET)};
     return STARTS[copies];
 }
 
