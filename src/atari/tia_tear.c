@@ -9,7 +9,7 @@
 static bool find_copy(const Tia *tia, Layer id, int clock, Tear *tear)
 {
     const TiaObject *object = &tia->objects[id];
-    if (tia->restless >> id & 1 || !mask_has(&object->cover, clock) || !mask_has(&object->cover, clock - 1))
+    if (tia->restless >> id & 1 || !cover_spans(object, clock))
         return false;
     int width = scanner_copy_width(&object->scanner);
     int first = clock - (int)((unsigned)(clock - HBLANK_CLOCKS - object->first_pixel) & (unsigned)(width - 1));

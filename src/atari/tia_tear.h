@@ -29,10 +29,15 @@ ALWAYS_INLINE int tear_clock(unsigned address, int clock)
     return address >= GRP0 ? clock + GRAPHICS_DELAY : address >= PF0 ? tia_playfield_clock(clock) : clock;
 }
 
+/* Whether a copy has pixels on both sides of the clock. Unless the object is restless, its cover can tell. */
+ALWAYS_INLINE bool cover_spans(const TiaObject *object, int clock)
+{
+    return mask_has(&object->cover, clock) && mask_has(&object->cover, clock - 1);
+}
+
 ALWAYS_INLINE bool may_be_in_copy(const Tia *tia, Layer id, int clock)
 {
-    const LineMask *cover = &tia->objects[id].cover;
-    return tia->restless >> id & 1 || (mask_has(cover, clock) && mask_has(cover, clock - 1));
+    return tia->restless >> id & 1 || cover_spans(&tia->objects[id], clock);
 }
 
 /* A player shows what is written to its own register or, if it is delayed, takes that up when the other's is. */
